@@ -1,0 +1,1 @@
+"""DAGs, d-separation, equivalence classes, enumeration and sampling. Knows no text."""

@@ -1,0 +1,126 @@
+"""Markov equivalence.
+
+Two DAGs have the same d-separations exactly when they have the same skeleton and the same
+colliders ``x -> z <- y`` with ``x`` and ``y`` not adjacent (Verma and Pearl, 1990).
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import combinations
+
+from causeprobe.graphs.bits import mask_of, members
+from causeprobe.graphs.dag import Dag
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """An equivalence class: the skeleton, and for each variable the parents that collide there."""
+
+    neighbours: tuple[int, ...]
+    colliding: tuple[int, ...]
+
+    @classmethod
+    def of(cls, dag: Dag) -> "Pattern":
+        neighbours = dag.neighbours()
+        colliding = tuple(
+            mask_of(u for u in members(parents) if parents & ~neighbours[u] != 1 << u)
+            for parents in dag.parents
+        )
+        return cls(neighbours, colliding)
+
+    @property
+    def size(self) -> int:
+        return len(self.neighbours)
+
+    def colliders(self) -> Iterator[tuple[int, int, int]]:
+        """Each ``x -> z <- y`` as ``(x, z, y)``."""
+        for z, parents in enumerate(self.colliding):
+            for x, y in combinations(members(parents), 2):
+                if not self.neighbours[x] >> y & 1:
+                    yield x, z, y
+
+    def allows(self, variable: int, parents: int) -> bool:
+        """Whether ``parents`` give ``variable`` its colliders, add none, and break none."""
+        colliding = self.colliding[variable]
+        return not colliding & ~parents and all(
+            parents & ~self.neighbours[u] == 1 << u and not self.colliding[u] >> variable & 1
+            for u in members(parents & ~colliding)
+        )
+
+    def peel(self) -> tuple[Dag, int]:
+        """Build a member by removing possible sinks one by one (Dor and Tarsi, 1992).
+
+        Also returns the variables that could not be removed. The DAG is a member only if that set
+        is empty; otherwise the pattern has no member.
+        """
+        left = (1 << self.size) - 1
+        parents = [0] * self.size
+        while True:
+            for v in reversed(members(left)):
+                if self.allows(v, self.neighbours[v] & left):
+                    parents[v] = self.neighbours[v] & left
+                    left ^= 1 << v
+                    break
+            else:
+                return Dag(tuple(parents)), left
+
+
+def equivalent_dags(dag: Dag) -> Iterator[Dag]:
+    """Every member of the class of ``dag``, itself first.
+
+    Reversing *covered* edges, whose ends have the same other parents, reaches them all
+    (Chickering, 1995).
+    """
+    queue, seen = [dag.parents], {dag.parents}
+    for parents in queue:
+        yield Dag(parents)
+        for v, of_v in enumerate(parents):
+            for u in members(of_v):
+                if of_v == parents[u] | 1 << u:
+                    turned = list(parents)
+                    turned[u], turned[v] = parents[u] | 1 << v, parents[u]
+                    if (key := tuple(turned)) not in seen:
+                        seen.add(key)
+                        queue.append(key)
+
+
+class Rule(Enum):
+    """Why an arrow is the same in every member. The last three are Meek's (1995)."""
+
+    COLLIDER = auto()
+    NO_NEW_COLLIDER = auto()
+    NO_CYCLE = auto()
+    NEITHER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class ForcedArrow:
+    cause: int
+    effect: int
+    rule: Rule
+    because_of: tuple[int, ...] = ()
+
+
+def forced_arrows(pattern: Pattern) -> list[ForcedArrow]:
+    """The arrows that all members share, in an order in which they can be derived."""
+    parents = list(pattern.colliding)
+    arrows = [ForcedArrow(u, v, Rule.COLLIDER) for u, v in Dag(pattern.colliding).edges()]
+    while arrow := next(_derivable(pattern.neighbours, parents), None):
+        parents[arrow.effect] |= 1 << arrow.cause
+        arrows.append(arrow)
+    return arrows
+
+
+def _derivable(neighbours: tuple[int, ...], parents: list[int]) -> Iterator[ForcedArrow]:
+    for u, adjacent in enumerate(neighbours):
+        children = mask_of(v for v in members(adjacent) if parents[v] >> u & 1)
+        undirected = adjacent & ~parents[u] & ~children
+        for v in members(undirected):
+            for w in members(parents[u] & ~neighbours[v]):
+                yield ForcedArrow(u, v, Rule.NO_NEW_COLLIDER, (w,))
+            for w in members(children & parents[v]):
+                yield ForcedArrow(u, v, Rule.NO_CYCLE, (w,))
+            for a, b in combinations(members(undirected & parents[v]), 2):
+                if not neighbours[a] >> b & 1:
+                    yield ForcedArrow(u, v, Rule.NEITHER, (a, b))

@@ -1,0 +1,77 @@
+"""Many DAGs at once.
+
+Each DAG gets a *lane*: one bit position in a long integer. A property is then an integer whose
+set bits are the DAGs that have it, and one ``&`` or ``|`` works on all of the DAGs together.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from itertools import combinations
+
+from causeprobe.graphs.dag import Dag, Edge
+
+
+@cache
+def lanes_with_bit(bit: int, width: int) -> int:
+    """Among ``2 ** width`` lanes, those whose number has ``bit`` set."""
+    run = 1 << bit
+    return int(("1" * run + "0" * run) * ((1 << width) // (2 * run)), 2)
+
+
+class Family:
+    """``arrows[u, v]`` holds the lanes of the DAGs that have the edge ``u -> v``."""
+
+    def __init__(self, size: int, lanes: int, arrows: Mapping[Edge, int]) -> None:
+        self.size = size
+        self.lanes = lanes
+        self.arrows = arrows
+        self._reached: dict[Edge, list[int]] = {}
+
+    @classmethod
+    def of(cls, dags: Sequence[Dag]) -> "Family":
+        arrows: dict[Edge, int] = {}
+        for lane, dag in enumerate(dags):
+            for edge in dag.edges():
+                arrows[edge] = arrows.get(edge, 0) | 1 << lane
+        return cls(dags[0].size, (1 << len(dags)) - 1, arrows)
+
+    @cached_property
+    def reversed(self) -> "Family":
+        """The same DAGs with every arrow turned round."""
+        return Family(self.size, self.lanes, {(v, u): on for (u, v), on in self.arrows.items()})
+
+    @cached_property
+    def _leaving(self) -> list[list[tuple[int, int]]]:
+        leaving: list[list[tuple[int, int]]] = [[] for _ in range(self.size)]
+        for (u, v), lanes in self.arrows.items():
+            leaving[u].append((v, lanes))
+        return leaving
+
+    def edge(self, cause: int, effect: int) -> int:
+        return self.arrows.get((cause, effect), 0)
+
+    def reached(self, source: int, avoiding: int) -> list[int]:
+        """For each variable, the DAGs with a directed path to it that stays off ``avoiding``."""
+        if (source, avoiding) not in self._reached:
+            reached = [0] * self.size
+            frontier = [(source, self.lanes)]
+            for u, arrived in frontier:
+                for v, present in self._leaving[u]:
+                    if v != avoiding and (new := arrived & present & ~reached[v]):
+                        reached[v] |= new
+                        frontier.append((v, new))
+            self._reached[source, avoiding] = reached
+        return self._reached[source, avoiding]
+
+    def first(self, lanes: int) -> Dag:
+        """The DAG in the lowest of ``lanes``."""
+        lowest = lanes & -lanes
+        return Dag.from_edges(self.size, (e for e, on in self.arrows.items() if on & lowest))
+
+
+@cache
+def ordered_dags(size: int) -> Family:
+    """Every DAG whose edges all lead from a lower to a higher variable."""
+    pairs = list(combinations(range(size), 2))
+    arrows = {pair: lanes_with_bit(bit, len(pairs)) for bit, pair in enumerate(pairs)}
+    return Family(size, (1 << (1 << len(pairs))) - 1, arrows)

@@ -1,0 +1,65 @@
+"""Groups: equivalence classes up to renaming.
+
+A group's name encodes its pattern under a canonical numbering of the variables, found by colour
+refinement and then by trying each way to break the remaining ties. Stored files and trained
+models hold these names, so they must never change.
+"""
+
+from causeprobe.graphs.bits import mask_of, members
+from causeprobe.graphs.dag import Dag
+from causeprobe.graphs.equivalence import Pattern
+
+
+def group_of(dag: Dag) -> str:
+    """A name that two DAGs share exactly when they are equivalent after some renaming.
+
+    >>> chain, fork = Dag.from_edges(3, [(0, 1), (1, 2)]), Dag.from_edges(3, [(2, 0), (2, 1)])
+    >>> group_of(chain) == group_of(fork)
+    True
+    """
+    pattern = Pattern.of(dag)
+    # An undirected edge counts as an arrow each way.
+    out = [adjacent & ~pattern.colliding[v] for v, adjacent in enumerate(pattern.neighbours)]
+    into = [mask_of(u for u in range(dag.size) if out[u] >> v & 1) for v in range(dag.size)]
+    return f"g{dag.size}_{_least_code(out, into, [(1 << dag.size) - 1]):x}"
+
+
+def _least_code(out: list[int], into: list[int], cells: list[int]) -> int:
+    cells = _refined(out, into, cells)
+    if len(cells) == len(out):
+        place = {cell.bit_length() - 1: index for index, cell in enumerate(cells)}
+        return mask_of(place[u] * len(out) + place[v] for u in place for v in members(out[u]))
+    index, tied = next((i, cell) for i, cell in enumerate(cells) if cell.bit_count() > 1)
+    tried: list[int] = []
+    for v in members(tied):
+        if not any(_are_twins(out, into, u, v) for u in tried):
+            tried.append(v)
+    return min(
+        _least_code(out, into, [*cells[:index], 1 << v, tied ^ 1 << v, *cells[index + 1 :]])
+        for v in tried
+    )
+
+
+def _refined(out: list[int], into: list[int], cells: list[int]) -> list[int]:
+    """Split cells until the variables of each have equally many arrows to and from every cell."""
+    while True:
+        finer = []
+        for cell in cells:
+            if cell.bit_count() == 1:
+                finer.append(cell)
+                continue
+            parts: dict[tuple[tuple[int, int], ...], int] = {}
+            for v in members(cell):
+                key = tuple(((out[v] & c).bit_count(), (into[v] & c).bit_count()) for c in cells)
+                parts[key] = parts.get(key, 0) | 1 << v
+            finer += [parts[key] for key in sorted(parts)]
+        if len(finer) == len(cells):
+            return cells
+        cells = finer
+
+
+def _are_twins(out: list[int], into: list[int], u: int, v: int) -> bool:
+    """Whether exchanging ``u`` and ``v`` leaves the graph as it is, so that trying one will do."""
+    others = ~(1 << u | 1 << v)
+    same_outside = not ((out[u] ^ out[v]) | (into[u] ^ into[v])) & others
+    return same_outside and (out[u] >> v & 1) == (out[v] >> u & 1)
