@@ -1,0 +1,1 @@
+"""Statements, claims and the solver. Variables are numbers here; names belong to the text."""

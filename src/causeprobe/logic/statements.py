@@ -1,0 +1,50 @@
+"""Premises: what is said about the (in)dependences among some variables."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from causeprobe.graphs.bits import members, set_bits
+from causeprobe.graphs.dag import Dag
+from causeprobe.graphs.separation import separating_sets
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """``x < y`` are independent, or dependent, given a set of other variables."""
+
+    x: int
+    y: int
+    given: int
+    independent: bool
+
+
+class Scope(StrEnum):
+    """What a premise says about the relations that it does not list."""
+
+    CLOSED = "closed"  # they are dependences
+    COMPACT = "compact"  # a pair with no separating set listed has none
+    OPEN = "open"  # nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Premise:
+    size: int
+    statements: tuple[Statement, ...]
+    scope: Scope
+
+
+def describe(dag: Dag, scope: Scope, *, correlations: bool = False) -> list[Statement]:
+    """The statements that fix the class of ``dag``, and that tell nothing else about it.
+
+    A compact premise gets the first of each pair's smallest separating sets. ``correlations``
+    adds the unconditional dependences, which Corr2Cause lists though they follow from the rest.
+    """
+    statements = []
+    for (x, y), table in separating_sets(dag).items():
+        if correlations and not table & 1:
+            statements.append(Statement(x, y, 0, independent=False))
+        sets = list(set_bits(table))
+        if sets and scope is Scope.COMPACT:
+            sets = [min(sets, key=lambda given: (given.bit_count(), members(given)))]
+        statements += [Statement(x, y, given, independent=True) for given in sets]
+    return statements
