@@ -1,0 +1,1 @@
+"""Wordings: one table serves both writing and reading."""

@@ -1,0 +1,161 @@
+"""Match one sentence against the table of wordings.
+
+A name is up to eight words, none of them a keyword. Words and spaces match possessively, and a
+comma or a keyword ends a name, so the time to match grows linearly with the sentence.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from causeprobe.language.wordings import (
+    ASSERTIONS,
+    COMPLETENESS,
+    GIVEN,
+    OPENINGS,
+    RELATIONS,
+    Assertion,
+    Completeness,
+    Opening,
+    Relation,
+)
+
+KEYWORDS = (
+    "and or not but however given is are has have does do which whose correlates indep causes "
+    "affects influences directly indirectly together conditional conditioned controlling adjusting"
+).split()
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+
+# The range holds combining accents and the vowel signs of Indic scripts, which \w leaves out.
+_LETTER = r"[\w\u0300-\u036f\u0900-\u0963'’%+/]"
+_WORD = rf"(?!(?:{'|'.join(KEYWORDS)})(?![\w-]))\w(?:{_LETTER}|-(?!>)|\.(?=\w))*+"
+_NAME = rf"{_WORD}(?:\s++{_WORD}){{0,7}}?"
+_COMMA = r"\s*+,\s*+(?:and\s++)?|\s++and\s++"
+_NAMES = rf"{_NAME}(?:(?:{_COMMA}){_NAME})*"
+_SLOTS = {
+    "{0}": rf"(?P<x>{_NAME})",
+    "{1}": rf"(?P<y>{_NAME})",
+    "{names}": rf"(?P<names>{_NAMES})",
+    "{count}": rf"(?P<count>[0-9]{{1,6}}|{'|'.join(_NUMBER_WORDS)})",
+}
+_CONNECTIVE = re.compile(
+    r"(?:[-*•]\s++)?(?:(?:however|but|and)(?:\s*+,\s*+|\s++)|(?:also|moreover|further)\s*+,\s*+)?",
+    re.IGNORECASE,
+)
+# A look behind keeps the search from starting again at every space of a long run.
+_SEPARATOR = re.compile(rf"(?<!\s)(?:{_COMMA})", re.IGNORECASE)
+_IS_NAME = re.compile(_NAME, re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A matched sentence; the fields are those of ``Sentence``, with names still as text."""
+
+    row: Opening | Completeness | Relation | Assertion
+    template: str
+    names: tuple[str, ...]
+    core: str
+    connective: str
+    count: int | None
+
+
+def is_name(text: str) -> bool:
+    return _IS_NAME.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=1 << 16)
+def read_sentence(sentence: str) -> Reading | None:
+    """Match a sentence that has no end mark or outer spaces."""
+    connective = _CONNECTIVE.match(sentence)
+    start = connective.end() if connective else 0
+    lowered = sentence.lower()
+    for row, cue, pattern in _table():
+        if cue in lowered and (match := pattern().fullmatch(sentence, start)):
+            reading = _reading(row, match, start)
+            if not isinstance(row, Relation) or row.conditional in (None, len(reading.names) > 2):
+                return reading
+    return None
+
+
+def _reading(
+    row: Opening | Completeness | Relation | Assertion, match: re.Match[str], start: int
+) -> Reading:
+    sentence, found = match.string, match.groupdict()
+    spans = [match.span(slot) for slot in ("x", "y") if slot in found]
+    for group in ("names", "before"):
+        if found.get(group):
+            at, stop = match.span(group)
+            for separator in _SEPARATOR.finditer(sentence, at, stop):
+                spans.append((at, separator.start()))
+                at = separator.end()
+            spans.append((at, stop))
+
+    def template(at: int, stop: int) -> str:
+        pieces = []
+        for slot, (first, last) in sorted(enumerate(spans), key=lambda entry: entry[1]):
+            if at <= first < stop:
+                pieces += [_escaped(sentence[at:first]), f"{{{slot}}}"]
+                at = last
+        return "".join(pieces) + _escaped(sentence[at:stop])
+
+    count = found.get("count")
+    return Reading(
+        row,
+        template(start, len(sentence)),
+        tuple(sentence[first:last] for first, last in spans),
+        template(*match.span("core")) if "core" in found else "",
+        sentence[:start],
+        None if count is None else _number(count),
+    )
+
+
+def _number(text: str) -> int:
+    if text.isdigit():
+        return int(text)
+    return next(n for n, word in enumerate(_NUMBER_WORDS) if re.fullmatch(word, text, re.I))
+
+
+def _escaped(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _expression(form: str) -> str:
+    """A form as a regular expression. Spaces are needed between words only."""
+    pieces, after_word = [], False
+    for token in re.findall(r"\{\w+\}|[\w']+(?:-\w+)?|\S", form.replace("_||_", "\0")):
+        is_word = token in _SLOTS or token == "\0" or token[0].isalnum()
+        if pieces:
+            pieces.append(r"\s++" if is_word and after_word else r"\s*+")
+        literal = re.escape(token.replace("\0", "_||_")).replace("'", "['’]")
+        pieces.append(_SLOTS.get(token, literal))
+        after_word = is_word
+    return "".join(pieces)
+
+
+def _relation_expression(row: Relation, *, given_first: bool) -> str:
+    core = f"(?P<core>{_expression(row.form)})"
+    words = "|".join(_expression(given) for given in GIVEN if given[0].isalpha())
+    if given_first:
+        return rf"(?:{words})\s++(?P<before>{_NAMES})\s*+,\s*+{core}"
+    given = rf"(?:\s*+,\s*+|\s++)(?:{words})\s++|\s*+\|\s*+"
+    return rf"{core}(?:(?:{given})(?P<brace>\{{\s*+)?(?P<names>{_NAMES})(?(brace)\s*+\}}))?"
+
+
+_Entry = tuple[Opening | Completeness | Relation | Assertion, str, Callable[[], re.Pattern[str]]]
+
+
+@cache
+def _table() -> list[_Entry]:
+    """Each row with its longest word, as a quick test, and its pattern, compiled on first use."""
+    others: list[Opening | Completeness | Assertion] = [*OPENINGS, *COMPLETENESS, *ASSERTIONS]
+    return [
+        *(_entry(row, _relation_expression(row, given_first=False)) for row in RELATIONS),
+        *(_entry(row, _expression(row.form)) for row in others),
+        *(_entry(row, _relation_expression(row, given_first=True)) for row in RELATIONS),
+    ]
+
+
+def _entry(row: Opening | Completeness | Relation | Assertion, expression: str) -> _Entry:
+    literals = re.findall(r"[a-z]+|[^\w\s]", re.sub(r"\{\w+\}", " ", row.form.lower()))
+    return row, max(literals, key=len), cache(lambda: re.compile(expression, re.IGNORECASE))
