@@ -4,6 +4,8 @@ import hashlib
 import random
 from collections.abc import Iterable
 
+DEFAULT_SEED = 42
+
 
 def stream(seed: int, *purpose: object) -> random.Random:
     """An independent stream for each purpose, so that neighbouring seeds share nothing."""

@@ -5,6 +5,8 @@ refinement and then by trying each way to break the remaining ties. Stored files
 models hold these names, so they must never change.
 """
 
+import re
+
 from causeprobe.graphs.bits import mask_of, members
 from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.equivalence import Pattern
@@ -22,6 +24,10 @@ def group_of(dag: Dag) -> str:
     out = [adjacent & ~pattern.colliding[v] for v, adjacent in enumerate(pattern.neighbours)]
     into = [mask_of(u for u in range(dag.size) if out[u] >> v & 1) for v in range(dag.size)]
     return f"g{dag.size}_{_least_code(out, into, [(1 << dag.size) - 1]):x}"
+
+
+def is_group_name(name: str | None) -> bool:
+    return re.fullmatch(r"g\d+_[0-9a-f]+", name or "") is not None
 
 
 def _least_code(out: list[int], into: list[int], cells: list[int]) -> int:

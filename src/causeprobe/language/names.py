@@ -48,7 +48,9 @@ def check_undeclared(name: str, others: Iterable[str], sentence: str, *, strict:
     """
     words = folded(name).split()
     for word in words:
-        if word in _PRONOUNS or (words[1:] and (word in _QUALIFIERS or word[-3:] in ("n't", "n’t"))):
+        if word in _PRONOUNS or (
+            words[1:] and (word in _QUALIFIERS or word[-3:] in ("n't", "n’t"))
+        ):
             raise ParseError(
                 f"Cannot read {quote(sentence)}: {quote(name)} does not look like a name; "
                 f"reword the sentence or, {_DECLARE}"

@@ -100,7 +100,9 @@ def _parse_question(
     start, stop, reading = found[0]
     sentence = text[start:stop]
     if not isinstance(reading.row, Assertion):
-        raise ParseError(f"{quote(sentence)} is no causal claim, so there is no hypothesis; {example}")
+        raise ParseError(
+            f"{quote(sentence)} is no causal claim, so there is no hypothesis; {example}"
+        )
     for name in reading.names:
         if not declared and index_of(name, names) is None:
             check_undeclared(name, names, sentence, strict=True)

@@ -60,7 +60,9 @@ def write_statement(style: Style, statement: Statement) -> Line:
 
 def negated(line: Line) -> Line:
     row = line.row.opposite
-    return replace(line, row=row, template=line.template.replace(line.core, row.form), core=row.form)
+    return replace(
+        line, row=row, template=line.template.replace(line.core, row.form), core=row.form
+    )
 
 
 def in_usual_order(lines: Iterable[Line], style: Style, *, contrast: bool) -> list[Line]:

@@ -67,7 +67,9 @@ def holds_in(family: Family, hypothesis: Hypothesis) -> int:
     if claim is Claim.COMMON_EFFECT:
         both: int = reduce(or_, map(and_, from_x, family.reached(y, avoiding=x)))
         return both
-    mediated = reduce(or_, [lanes & family.edge(z, y) for z, lanes in enumerate(from_x) if lanes], 0)
+    mediated = reduce(
+        or_, [lanes & family.edge(z, y) for z, lanes in enumerate(from_x) if lanes], 0
+    )
     if claim is Claim.MEDIATED:
         return mediated
     return mediated | family.edge(x, y) if claim is Claim.CAUSE else mediated & ~family.edge(x, y)

@@ -49,6 +49,10 @@ class ClassFits(Fits):
         dags = list(islice(equivalent_dags(self.dag), MAX_LISTED + 1))
         return Family.of(dags) if len(dags) <= MAX_LISTED else None
 
+    @cached_property
+    def _alone(self) -> Family:
+        return Family.of([self.dag])
+
     @property
     def count(self) -> int | None:
         """The number of members, or None when there are more than ``MAX_LISTED``."""
@@ -65,6 +69,10 @@ class ClassFits(Fits):
             return super().verdict(hypothesis)
         lanes = holds_in(family, hypothesis)
         return Verdict.of(can_hold=lanes != 0, can_fail=lanes != family.lanes)
+
+    def entails(self, hypothesis: Hypothesis) -> bool:
+        """Quicker than ``verdict``, because one member often settles it."""
+        return bool(holds_in(self._alone, hypothesis)) and bool(self.verdict(hypothesis).label)
 
 
 class Conflict(Enum):
