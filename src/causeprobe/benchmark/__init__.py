@@ -1,0 +1,1 @@
+"""Items: generate, split, read, write and probe them."""

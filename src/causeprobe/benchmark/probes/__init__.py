@@ -1,0 +1,1 @@
+"""Probes: controlled changes to items."""
