@@ -1,0 +1,1 @@
+"""Models: texts in, predictions out."""

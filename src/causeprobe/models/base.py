@@ -1,0 +1,38 @@
+"""What every model offers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """``answer`` indexes the task's classes, and is None when the model gave none."""
+
+    answer: int | None
+    probabilities: tuple[float, ...] | None = None
+    response: str | None = None
+
+    @classmethod
+    def most_likely(cls, probabilities: Sequence[float]) -> "Prediction":
+        answer = max(range(len(probabilities)), key=probabilities.__getitem__)
+        return cls(answer, tuple(probabilities))
+
+    @classmethod
+    def certain(cls, answer: int, classes: int = 2) -> "Prediction":
+        return cls(answer, tuple(float(k == answer) for k in range(classes)))
+
+
+class Model(Protocol):
+    """A model receives text and nothing else, so it cannot see a label."""
+
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        """One prediction for each text, in order."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Labelled texts to learn from. A text is the two parts that ``split_text`` gives."""
+
+    parts: Sequence[tuple[str, str]]
+    targets: Sequence[int]
