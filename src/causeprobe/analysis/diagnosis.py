@@ -1,0 +1,238 @@
+"""From scores and paired answers to findings in plain words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from causeprobe.analysis.metrics import NO_ANSWER
+from causeprobe.analysis.resampling import Estimate
+from causeprobe.analysis.scores import Scores
+from causeprobe.benchmark.probes.base import Kind
+
+MIN_GROUPS = 10
+"""With fewer, resampled intervals are too narrow to trust."""
+SMALL = 0.05
+"""A change in score, or a share of changed answers, that does not count."""
+ONE_ANSWER = 0.99
+ALPHABET_GAP = 0.10
+FOLLOWS = 0.5
+
+
+class Trait(StrEnum):
+    ONE_ANSWER = "always gives one answer"
+    NO_BETTER = "no better than ignoring the premise"
+    NAMES = "depends on variable names"
+    ALPHABET = "uses the alphabet's order"
+    DIRECTION = "blind to direction"
+    SENTENCE_ORDER = "depends on sentence order"
+    WORDING = "depends on wording"
+    EVIDENCE = "does not follow the evidence"
+    HOLDS_UP = "holds up"
+    TOO_FEW = "too few groups to tell"
+    UNTESTED = "not fully probed"
+
+
+@dataclass(frozen=True)
+class Finding:
+    finding: Trait
+    evidence: str
+
+
+def diagnose(scores: Scores) -> list[Finding]:
+    """At least one finding. "Holds up" stands alone."""
+    findings = list(_one_answer(scores))
+    groups = scores.resampler.groups
+    if groups < MIN_GROUPS:
+        evidence = f"The items fall into {groups} of the {MIN_GROUPS} groups that intervals need."
+        return [*findings, Finding(Trait.TOO_FEW, evidence)]
+    constant = bool(findings)
+    findings += _no_better(scores)
+    if not constant:
+        for check in (_names, _alphabet, _direction, _surface, _evidence):
+            findings += check(scores)
+    return findings or [_all_clear(scores)]
+
+
+def _metric(scores: Scores) -> str:
+    return "macro-F1" if scores.task.is_pair else "F1"
+
+
+def _one_answer(scores: Scores) -> Iterator[Finding]:
+    given = scores.answers["original"].given
+    values, counts = np.unique(given, return_counts=True)
+    answer = int(values[counts.argmax()])
+    if counts.max() >= ONE_ANSWER * len(given) and len(given) >= MIN_GROUPS:
+        said = (
+            "gives no answer" if answer == NO_ANSWER else f"answers {scores.task.classes[answer]}"
+        )
+        accuracy = np.mean(given == scores.trials["original"].labels)
+        overall = np.mean([answers.given == answer for answers in scores.answers.values()])
+        yield Finding(
+            Trait.ONE_ANSWER,
+            f"It {said} on {counts.max():,} of {len(given):,} original items, and on {overall:.1%} "
+            f"of the items of all probes. Its accuracy of {accuracy:.1%} only reflects the labels.",
+        )
+
+
+def _no_better(scores: Scores) -> Iterator[Finding]:
+    if (lead := scores.lead("original")) is None:
+        return
+    # A sizeable lead whose interval spans 0 is a lack of groups, not a lack of skill.
+    if not lead[1].surely_above(0) and lead[1].value <= SMALL:
+        yield Finding(Trait.NO_BETTER, _against_rival(scores, "original"))
+
+
+def _against_rival(scores: Scores, probe: str) -> str:
+    own, lead = scores.headline(probe), scores.lead(probe)
+    if own is None or lead is None:
+        return f"No label is 1 under {probe}, so F1 is undefined."
+    return (
+        f"On {probe} its {_metric(scores)} is {own.value:.2f}, against "
+        f"{own.value - lead[1].value:.2f} for {lead[0]}: a difference of {lead[1]:+.2f}."
+    )
+
+
+def _moved(scores: Scores, probe: str) -> Estimate | None:
+    """The share of the changed items whose answer differs from the original one."""
+    if probe not in scores.trials:
+        return None
+    differs = scores.answers[probe].given != scores.answers["original"].given
+    return Estimate.of(scores.resampler.mean(differs, scores.trials[probe].changed))
+
+
+def _drops(scores: Scores, probe: str) -> bool:
+    change = scores.change(probe) if probe in scores.trials else None
+    return change is not None and change.value < -SMALL and change.surely_below(0)
+
+
+def _unsettled_by(scores: Scores, probes: tuple[str, ...], noise: float = 0) -> str:
+    """The evidence that any of ``probes`` costs score or moves more answers than ``noise``."""
+    sentences = []
+    for probe in probes:
+        moved = _moved(scores, probe)
+        if moved and (_drops(scores, probe) or moved.surely_above(noise + SMALL)):
+            change = scores.change(probe)
+            cost = f" and its {_metric(scores)} by {change:+.2f}" if change else ""
+            sentences.append(f"{probe} changes {moved.value:.0%} of its answers{cost}")
+    return f"With the meaning unchanged, {'; '.join(sentences)}." if sentences else ""
+
+
+def _noise(scores: Scores) -> float:
+    """The answers that move under every invariant probe alike say nothing about any one."""
+    invariant = [p for p, trial in scores.trials.items() if trial.probe.kind is Kind.INVARIANT]
+    moved = [estimate.value for p in invariant if (estimate := _moved(scores, p))]
+    return min(moved) if len(moved) > 1 else 0
+
+
+def _names(scores: Scores) -> Iterator[Finding]:
+    if evidence := _unsettled_by(scores, ("rename", "words", "permute"), _noise(scores)):
+        yield Finding(Trait.NAMES, evidence)
+
+
+def _surface(scores: Scores) -> Iterator[Finding]:
+    for probe, trait in (("reorder", Trait.SENTENCE_ORDER), ("paraphrase", Trait.WORDING)):
+        if evidence := _unsettled_by(scores, (probe,), _noise(scores)):
+            yield Finding(trait, evidence)
+
+
+def _alphabet(scores: Scores) -> Iterator[Finding]:
+    """Under ``permute`` the names say nothing, so equal labels should get equal answers."""
+    if "permute" not in scores.trials:
+        return
+    mirrored = _moved(scores, "rename")
+    if mirrored and not mirrored.surely_above(0):
+        return  # it follows the order in which the variables are listed, not their letters
+    trial, says_1 = scores.trials["permute"], scores.answers["permute"].given == 1
+    forward, backward = (
+        np.mean(
+            [
+                scores.resampler.mean(
+                    says_1, (trial.alphabetical == side) & (trial.labels == label)
+                )
+                for label in (0, 1)
+            ],
+            axis=0,
+        )
+        for side in (1, -1)
+    )
+    gap = Estimate.of(forward - backward)
+    if gap and abs(gap.value) >= ALPHABET_GAP and (gap.surely_above(0) or gap.surely_below(0)):
+        yield Finding(
+            Trait.ALPHABET,
+            f"With the names permuted and both labels weighted equally, it accepts {forward[0]:.0%} "
+            f"of the claims whose cause comes first in the alphabet and {backward[0]:.0%} of the "
+            f"others: a gap of {gap:+.0%}.",
+        )
+
+
+def _ignores(scores: Scores, probe: str, *, directed: bool) -> str:
+    """The evidence that the answers stay put where ``probe`` changes the label."""
+    if (trial := scores.trials.get(probe)) is None:
+        return ""
+    flipped = trial.labels != trial.labels_before
+    if directed:
+        flipped &= trial.alphabetical != 0
+    follows = (scores.answers[probe].given == trial.labels) & (
+        scores.answers["original"].given == trial.labels_before
+    )
+    moves = scores.answers[probe].given != scores.answers["original"].given
+    share = Estimate.of(scores.resampler.mean(moves, flipped))
+    enough = scores.resampler.groups_among(flipped) >= MIN_GROUPS
+    if not (share and enough and share.surely_below(FOLLOWS)):
+        return ""
+    return (
+        f"{probe} changes the right answer to {flipped.sum():,} "
+        f"{'claims with a direction' if directed else 'items'}. Its answer changes on {share:.0%} "
+        f"of them, and is right both times on {follows[flipped].mean():.0%}."
+    )
+
+
+def _direction(scores: Scores) -> Iterator[Finding]:
+    if evidence := _ignores(scores, "swap", directed=True):
+        yield Finding(Trait.DIRECTION, evidence)
+
+
+def _evidence(scores: Scores) -> Iterator[Finding]:
+    if evidence := _ignores(scores, "edit", directed=False):
+        yield Finding(Trait.EVIDENCE, evidence)
+    elif dropped := [probe for probe in ("swap", "edit") if _drops(scores, probe)]:
+        changes = (f"by {scores.change(probe):+.2f} under {probe}" for probe in dropped)
+        yield Finding(
+            Trait.EVIDENCE, f"With labels solved again, F1 changes {' and '.join(changes)}."
+        )
+
+
+def _all_clear(scores: Scores) -> Finding:
+    """The finding for a model that no check has caught."""
+    if missing := [probe for probe in scores.required if probe not in scores.trials]:
+        return Finding(Trait.UNTESTED, f"No shortcut showed, but {', '.join(missing)} did not run.")
+    for probe in scores.required:
+        trial = scores.trials[probe]
+        if probe != "original" and trial.changed.mean() < 0.5:
+            return Finding(
+                Trait.UNTESTED,
+                f"No shortcut showed, but {probe} could change only {trial.changed.sum():,} of "
+                f"{len(trial.rows):,} items.",
+            )
+    groups = scores.resampler.groups
+    for probe in scores.required:
+        lead, change = scores.lead(probe), scores.change(probe)
+        if lead is None or not lead[1].surely_above(0):
+            unclear = lead is None or lead[1].value > SMALL
+            return Finding(
+                Trait.TOO_FEW if unclear else Trait.NO_BETTER, _against_rival(scores, probe)
+            )
+        if change and change.value < -SMALL:
+            return Finding(
+                Trait.TOO_FEW,
+                f"Under {probe} its {_metric(scores)} changes by {change:+.2f}, which {groups} "
+                "groups cannot tell from no loss.",
+            )
+    return Finding(
+        Trait.HOLDS_UP,
+        f"On each of {', '.join(scores.required)} it beats the best baseline that ignores the "
+        f"premise, by a paired interval over {groups} groups, and loses at most {SMALL} "
+        f"{_metric(scores)}. Its lowest {_metric(scores)} is {scores.robust:.2f}.",
+    )

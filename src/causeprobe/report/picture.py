@@ -1,0 +1,16 @@
+"""A graph to be drawn, in terms of names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Picture:
+    """``lines`` have no known direction, ``possible`` edges may be absent, ``marked`` stand out."""
+
+    title: str
+    names: Sequence[str]
+    arrows: Sequence[Sequence[str]] = ()
+    lines: Sequence[Sequence[str]] = ()
+    possible: Sequence[Sequence[str]] = ()
+    marked: Sequence[str] = ()
