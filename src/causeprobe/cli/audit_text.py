@@ -1,0 +1,56 @@
+"""An audit as text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from causeprobe.report.summary import number
+
+_ROWS_SHOWN = 20
+_WITH_REASONS = {
+    "wrong": "Wrong labels",
+    "inconsistent": "Inconsistent premises",
+    "unreadable": "Unreadable rows",
+}
+
+
+def audit_lines(audit: Mapping[str, Any]) -> Iterator[str]:
+    if "splits" not in audit:
+        yield from _file_lines(audit)
+        return
+    for split in audit["splits"].values():
+        yield from _file_lines(split)
+        yield ""
+    yield f"In all: {audit['rows']:,} rows, {audit['groups']:,} groups"
+    for pair, groups in audit["shared_groups"].items():
+        yield f"Groups shared by {pair.replace('-', ' and ')}: {len(groups):,}{_some(groups)}"
+
+
+def _some(values: Sequence[object]) -> str:
+    more = ", …; --json lists all" if len(values) > _ROWS_SHOWN else ""
+    return f" ({', '.join(map(str, values[:_ROWS_SHOWN]))}{more})" if values else ""
+
+
+def _file_lines(audit: Mapping[str, Any]) -> Iterator[str]:
+    yield f"{audit['file']}: {audit['rows']:,} rows (counted from 0), {audit['groups']:,} groups"
+    for key, title in _WITH_REASONS.items():
+        if key == "wrong" and not audit["has_labels"]:
+            yield "No label was checked: there is no label column (name it with --label-column)"
+            continue
+        yield f"{title}: {len(audit[key]):,}"
+        yield from (f"  row {row}: {audit['reasons'][row]}" for row in audit[key][:_ROWS_SHOWN])
+        if len(audit[key]) > _ROWS_SHOWN:
+            yield f"  … and {len(audit[key]) - _ROWS_SHOWN:,} more; --json lists all"
+    ambiguous = audit["ambiguous"]
+    yield f'Labels that hang on "but not a direct one": {len(ambiguous):,}{_some(ambiguous)}'
+    yield f"Duplicates of an earlier row: {len(audit['duplicates']):,}{_some(audit['duplicates'])}"
+    if audit["shortcuts"]:
+        yield "Without reading the premise:"
+        for name, score in audit["shortcuts"].items():
+            yield f"  {name:<16} accuracy {score['accuracy']:.3f}  F1 {number(score['f1'], '.3f')}"
+        later = audit["later_cause"]
+        yield (
+            f"  {later['rows']:,} rows name the later letter as the cause; "
+            f"{later['labelled_1']:,} of them are labelled 1"
+        )
+    if audit["fixed"]:
+        yield f"Corrected copy: {audit['fixed']}"

@@ -1,0 +1,115 @@
+"""Commands on items: generate, perturb, solve and audit."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import causeprobe
+from causeprobe.benchmark.files.columns import ReadOptions
+from causeprobe.cli.audit_text import audit_lines
+from causeprobe.cli.options import AsJson, Seed, Shift, reads_files
+from causeprobe.errors import InputError
+from causeprobe.seeds import DEFAULT_SEED
+
+
+def generate(
+    out: Annotated[Path, Option(metavar="DIR", help="Gets train, dev and test.")] = Path("data"),
+    variables: Annotated[
+        str | None, Option(help="A number or range from 2 to 10. By default 2-6; 5-7 for pairs.")
+    ] = None,
+    task: Annotated[str, Option(help="entailment or pair.")] = "entailment",
+    order: Annotated[str, Option(help="Names in random or causal order.")] = "random",
+    size: Annotated[int | None, Option(help="Total rows; needed above 6 variables.")] = None,
+    seed: Seed = DEFAULT_SEED,
+    format: Annotated[str, Option(help="csv, tsv, json, jsonl or parquet.")] = "csv",
+    density: Annotated[
+        float | None, Option(help="The chance of each edge above 6 variables; 0.5 by default.")
+    ] = None,
+    balance: Annotated[bool, Option("--balance", help="Equal labels within each claim.")] = False,
+    premise: Annotated[
+        str, Option(help="full, compact, or auto: compact above 7 variables.")
+    ] = "auto",
+    wording: Annotated[str, Option(help="corr2cause, paraphrase or plus.")] = "corr2cause",
+) -> None:
+    """Write items with exact labels."""
+    written = causeprobe.generate(
+        out,
+        variables=variables,
+        task=task,
+        order=order,
+        size=size,
+        seed=seed,
+        format=format,
+        density=density,
+        balance=balance,
+        premise=premise,
+        wording=wording,
+    )
+    for split in written.values():
+        print(
+            f"{split.path}: {split.rows:,} rows, {split.groups:,} groups, {split.positives:,} labelled 1"
+        )
+
+
+@reads_files
+def perturb(
+    file: Annotated[Path, Argument(help="An item file.")],
+    probe: Annotated[str, Option(help="The probe's name, such as rename, permute or swap.")],
+    options: ReadOptions,
+    out: Annotated[Path | None, Option(metavar="FILE", help="By default NAME.PROBE.EXT.")] = None,
+    seed: Seed = DEFAULT_SEED,
+    shift: Shift = None,
+) -> None:
+    """Write a file's rows again under one probe."""
+    done = causeprobe.perturb(file, probe, out, seed=seed, shift=shift, options=options)
+    print(
+        f"{done.path}: {done.rows:,} rows; {done.probe} changed {done.changed:,} and passed "
+        f"{done.rows - done.changed:,} through ({done.unreadable:,} unreadable); "
+        f"{done.relabelled:,} labels changed; {done.stale:,} stale (disputed by the solver)"
+    )
+
+
+def solve(
+    text: Annotated[
+        str, Argument(help="A premise and a hypothesis, or - for standard input.")
+    ] = "-",
+    as_json: AsJson = False,
+    draw: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the graphs as SVG or PNG.")
+    ] = None,
+) -> None:
+    """Give the verdict on a premise and hypothesis, with the reasons."""
+    solution = causeprobe.solve(_standard_input() if text == "-" else text, draw=draw)
+    if as_json:
+        print(json.dumps(solution.to_json()))
+    else:
+        print(f"{solution.verdict} (label {solution.label})", "", *solution.explanation, sep="\n")
+
+
+def _standard_input() -> str:
+    from causeprobe.language.parser import MAX_CHARACTERS
+
+    if sys.stdin.isatty():
+        print("Type a premise and a hypothesis, then end the input (Ctrl-D).", file=sys.stderr)
+    try:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stream:
+            return stream.read(MAX_CHARACTERS + 1)
+    except UnicodeError:
+        raise InputError("Standard input is not UTF-8 text; save the text as UTF-8.") from None
+
+
+@reads_files
+def audit(
+    source: Annotated[str, Argument(help="An item file, a folder of splits or a hub data set.")],
+    options: ReadOptions,
+    as_json: AsJson = False,
+    fix: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a corrected copy (a folder, for splits).")
+    ] = None,
+) -> None:
+    """Solve every row of a file, and report wrong labels and shortcuts."""
+    result = causeprobe.audit(source, fix=fix, options=options).to_json()
+    print(json.dumps(result) if as_json else "\n".join(audit_lines(result)))
