@@ -1,4 +1,4 @@
-"""Commands on items: generate, perturb, solve and audit."""
+"""Commands that make and solve items."""
 
 import json
 import sys
@@ -8,9 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import causeprobe
-from causeprobe.benchmark.files.columns import ReadOptions
-from causeprobe.cli.audit_text import audit_lines
-from causeprobe.cli.options import AsJson, Seed, Shift, reads_files
+from causeprobe.cli.options import AsJson, Seed
 from causeprobe.errors import InputError
 from causeprobe.seeds import DEFAULT_SEED
 
@@ -54,24 +52,6 @@ def generate(
         )
 
 
-@reads_files
-def perturb(
-    file: Annotated[Path, Argument(help="An item file.")],
-    probe: Annotated[str, Option(help="The probe's name, such as rename, permute or swap.")],
-    options: ReadOptions,
-    out: Annotated[Path | None, Option(metavar="FILE", help="By default NAME.PROBE.EXT.")] = None,
-    seed: Seed = DEFAULT_SEED,
-    shift: Shift = None,
-) -> None:
-    """Write a file's rows again under one probe."""
-    done = causeprobe.perturb(file, probe, out, seed=seed, shift=shift, options=options)
-    print(
-        f"{done.path}: {done.rows:,} rows; {done.probe} changed {done.changed:,} and passed "
-        f"{done.rows - done.changed:,} through ({done.unreadable:,} unreadable); "
-        f"{done.relabelled:,} labels changed; {done.stale:,} stale (disputed by the solver)"
-    )
-
-
 def solve(
     text: Annotated[
         str, Argument(help="A premise and a hypothesis, or - for standard input.")
@@ -101,15 +81,7 @@ def _standard_input() -> str:
         raise InputError("Standard input is not UTF-8 text; save the text as UTF-8.") from None
 
 
-@reads_files
-def audit(
-    source: Annotated[str, Argument(help="An item file, a folder of splits or a hub data set.")],
-    options: ReadOptions,
-    as_json: AsJson = False,
-    fix: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a corrected copy (a folder, for splits).")
-    ] = None,
-) -> None:
-    """Solve every row of a file, and report wrong labels and shortcuts."""
-    result = causeprobe.audit(source, fix=fix, options=options).to_json()
-    print(json.dumps(result) if as_json else "\n".join(audit_lines(result)))
+COMMANDS = (
+    generate,
+    solve,
+)

@@ -7,22 +7,26 @@ from typing import Annotated
 
 import typer
 
-from causeprobe.cli import item_commands, model_commands
+from causeprobe.cli import (
+    evaluation_commands,
+    file_commands,
+    item_commands,
+    report_commands,
+    training_commands,
+)
 from causeprobe.errors import InputError
 from causeprobe.version import __version__
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (
-    model_commands.study,
-    item_commands.generate,
-    item_commands.perturb,
-    item_commands.solve,
-    item_commands.audit,
-    model_commands.train,
-    model_commands.evaluate,
-    model_commands.report,
+for module in (
+    training_commands,
+    evaluation_commands,
+    report_commands,
+    item_commands,
+    file_commands,
 ):
-    app.command()(command)
+    for command in module.COMMANDS:
+        app.command()(command)
 
 
 @app.callback(invoke_without_command=True)

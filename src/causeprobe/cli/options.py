@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -11,6 +12,9 @@ from causeprobe.benchmark.files.columns import ReadOptions
 
 Seed = Annotated[int, Option(help="Seed of every random choice.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON in place of text.")]
+RunFolder = Annotated[
+    Path, Option(metavar="DIR", help="Gets the report, the results and the predictions.")
+]
 Data = Annotated[
     str | None,
     Option(

@@ -1,24 +1,22 @@
 """``evaluate``: score one model under the probes, beside the baselines."""
 
-import json
 import logging
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 
-from causeprobe.atomic import make_folder, write_text
+from causeprobe.atomic import make_folder
 from causeprobe.benchmark.files.columns import ReadOptions
 from causeprobe.benchmark.probes.catalogue import select_probes
 from causeprobe.errors import InputError, choose, quote, unknown
-from causeprobe.models.base import Model, Prediction
+from causeprobe.models.base import Model
 from causeprobe.models.baselines import baseline_names
 from causeprobe.models.card import Card
-from causeprobe.seeds import DEFAULT_SEED, digest
+from causeprobe.seeds import DEFAULT_SEED
 from causeprobe.tasks import Task
-from causeprobe.version import __version__
-from causeprobe.workflows.bench import Bench, Judged
+from causeprobe.workflows.bench import Bench
 from causeprobe.workflows.data import Request, evaluation_data
 from causeprobe.workflows.runs import Run, save_run
+from causeprobe.workflows.trained import judge_folder
 
 log = logging.getLogger(__name__)
 
@@ -96,40 +94,3 @@ def _card(folder: Path, task: str | None) -> Card:
     if task and choose(Task, task, "task") is not card.task:
         raise InputError(f"{folder} was trained for the {card.task} task; leave out --task.")
     return card
-
-
-def judge_folder(bench: Bench, folder: Path, name: str | None, cache: Path | None = None) -> Judged:
-    """Judge a trained model. ``cache`` keeps its predictions for the same weights and texts."""
-    from causeprobe.models.encoder import EncoderModel
-
-    card = Card.read(folder)
-    name = name or card.method
-    model = EncoderModel.load(folder, card.task, card.layout, whole=True)
-    key = digest([__version__, model.fingerprint(), *bench.texts])
-    if cache and (chances := _cached(cache, key)):
-        log.info("Reusing the predictions of %s.", name)
-    else:
-        log.info("Asking %s about %s texts", name, f"{len(bench.texts):,}")
-        chances = [list(p.probabilities or ()) for p in model.predict(bench.texts)]
-        if cache:
-            write_text(cache, json.dumps({"key": key, "probabilities": chances}))
-    judged = bench.judge(name, [Prediction.most_likely(row) for row in chances], card)
-    for probe, trial in bench.trials.items():
-        layout = model.lay_out([(row.item.premise, row.item.hypothesis) for row in trial.rows])
-        judged.record["probes"][probe]["lengths"] = asdict(layout.lengths())
-    lengths = judged.record["probes"]["original"]["lengths"]
-    if lengths["hypothesis_cut"]:
-        log.warning(
-            "%s reads 512 tokens: %d of %d test items lose part or all of their hypothesis.",
-            *(name, lengths["hypothesis_cut"], lengths["items"]),
-        )
-    return judged
-
-
-def _cached(path: Path, key: str) -> list[list[float]] | None:
-    try:
-        stored = json.loads(path.read_text(encoding="utf-8"))
-        chances: list[list[float]] = stored["probabilities"]
-        return chances if stored["key"] == key else None
-    except (OSError, ValueError, KeyError, TypeError):
-        return None

@@ -13,9 +13,9 @@ from causeprobe.training.methods import METHODS, recipe_for
 from causeprobe.training.recipe import DEFAULT_ENCODER
 from causeprobe.workflows.bench import Bench
 from causeprobe.workflows.data import Request, training_data
-from causeprobe.workflows.evaluate import judge_folder
 from causeprobe.workflows.runs import Run, save_run
 from causeprobe.workflows.train import check_encoder, prepare_folder, train_stage
+from causeprobe.workflows.trained import judge_folder
 
 
 @dataclass(frozen=True)

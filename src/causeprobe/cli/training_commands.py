@@ -1,9 +1,9 @@
-"""Commands on models: study, train, evaluate and report."""
+"""Commands that train: study and train."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import causeprobe
 from causeprobe.benchmark.files.columns import ReadOptions
@@ -12,8 +12,8 @@ from causeprobe.cli.options import (
     Encoder,
     Exact,
     Relabel,
+    RunFolder,
     Seed,
-    Shift,
     TaskName,
     TestFile,
     TestSize,
@@ -24,13 +24,11 @@ from causeprobe.report.summary import METRIC_NAMES
 from causeprobe.seeds import DEFAULT_SEED
 from causeprobe.training.recipe import DEFAULT_ENCODER
 
-_RUN_FOLDER = Option(metavar="DIR", help="Gets the report, the results and the predictions.")
-
 
 @reads_files
 def study(
     options: ReadOptions,
-    out: Annotated[Path, _RUN_FOLDER] = Path("runs/study"),
+    out: RunFolder = Path("runs/study"),
     preset: Annotated[str, Option(help="quick, default or full.")] = "default",
     data: Data = None,
     test: TestFile = None,
@@ -103,40 +101,7 @@ def train(
     )
 
 
-@reads_files
-def evaluate(
-    model: Annotated[str, Argument(help="A folder from train, or baseline:NAME.")],
-    options: ReadOptions,
-    out: Annotated[Path, _RUN_FOLDER] = Path("runs/evaluation"),
-    data: Data = None,
-    probes: Annotated[str, Option(help="all, or names with commas between.")] = "all",
-    task: TaskName = None,
-    test_size: TestSize = None,
-    relabel: Relabel = False,
-    shift: Shift = None,
-    name: Annotated[str | None, Option(help="The model's name in the results.")] = None,
-    seed: Seed = DEFAULT_SEED,
-) -> None:
-    """Score a model under the probes, beside the baselines."""
-    run = causeprobe.evaluate(
-        model,
-        out,
-        data=data,
-        probes=probes,
-        task=task,
-        test_size=test_size,
-        relabel=relabel,
-        shift=shift,
-        seed=seed,
-        name=name,
-        options=options,
-    )
-    print(*run_lines(run.results), f"\nReport: {run.report}", sep="\n")
-
-
-def report(
-    runs: Annotated[list[Path], Argument(metavar="DIR...", help="Folders from evaluate or study.")],
-    out: Annotated[Path, Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
-) -> None:
-    """Compare runs on one page."""
-    print(f"Report: {causeprobe.write_report(runs, out)}")
+COMMANDS = (
+    study,
+    train,
+)
