@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+# A bug inside an in-process command shows as its traceback, not as exit status 1.
+os.environ["CAUSEPROBE_DEBUG"] = "1"
+
 
 @pytest.fixture(scope="session")
 def shared_data():

@@ -21,6 +21,10 @@ class LimitError(InputError):
     """Input past a stated limit."""
 
 
+class RunError(RuntimeError):
+    """A failure that is not the input's fault, such as a full disk. The exit status is 1."""
+
+
 def quote(value: object) -> str:
     """Show a user's text on one line, without control characters, and mark any cut."""
     text = " ".join(str(value).split())

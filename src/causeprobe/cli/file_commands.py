@@ -22,7 +22,11 @@ def perturb(
     seed: Seed = DEFAULT_SEED,
     shift: Shift = None,
 ) -> None:
-    """Write a file's rows again under one probe."""
+    """Write a file's rows again under one probe.
+
+    Example:
+      causeprobe perturb data/test.csv --probe rename --out renamed.csv
+    """
     done = causeprobe.perturb(file, probe, out, seed=seed, shift=shift, options=options)
     print(
         f"{done.path}: {done.rows:,} rows; {done.probe} changed {done.changed:,} and passed "
@@ -40,7 +44,12 @@ def audit(
         Path | None, Option(metavar="FILE", help="Write a corrected copy (a folder, for splits).")
     ] = None,
 ) -> None:
-    """Solve every row of a file, and report wrong labels and shortcuts."""
+    """Solve every row of a file, and report wrong labels and shortcuts.
+
+    Examples:
+      causeprobe audit data/test.csv --fix fixed.csv
+      causeprobe audit data --json
+    """
     result = causeprobe.audit(source, fix=fix, options=options).to_json()
     print(json.dumps(result) if as_json else "\n".join(audit_lines(result)))
 

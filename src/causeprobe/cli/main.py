@@ -1,8 +1,12 @@
 """The ``causeprobe`` command."""
 
+import inspect
 import io
 import logging
+import os
+import re
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -14,10 +18,28 @@ from causeprobe.cli import (
     report_commands,
     training_commands,
 )
-from causeprobe.errors import InputError
+from causeprobe.errors import InputError, RunError, first_line
 from causeprobe.version import __version__
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+_INTERRUPTED = 130  # the shell's status for Ctrl-C, which typer returns in place of raising
+
+
+def _help_of(command: Callable[..., None]) -> str:
+    """The docstring, with typer's mark against rewrapping on each paragraph of examples."""
+    paragraphs = (inspect.getdoc(command) or "").split("\n\n")
+    example = re.compile(r"^\s*(Examples?:|causeprobe )|\| causeprobe ", re.MULTILINE)
+    return "\n\n".join(
+        "\b\n" + text.removeprefix("\b\n") if example.search(text) else text for text in paragraphs
+    )
+
+
+# Plain help starts in half the time of rich's, and its examples can be copied whole.
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 for module in (
     training_commands,
     evaluation_commands,
@@ -26,7 +48,8 @@ for module in (
     file_commands,
 ):
     for command in module.COMMANDS:
-        app.command()(command)
+        summary = _help_of(command).partition("\n")[0]
+        app.command(help=_help_of(command), short_help=summary)(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -34,30 +57,46 @@ def _root(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Does a model infer causation from the evidence, or from a shortcut?"""
+    """Does a model infer causation from the evidence, or from a shortcut?
+
+    \b
+    Examples:
+      causeprobe study --preset quick
+      causeprobe audit --help
+    """
     if version:
         print(f"causeprobe {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        print(context.get_help(), file=sys.stderr)
         raise typer.Exit(2)
 
 
 def run(arguments: list[str] | None = None) -> int:
-    """Run a command, and return 0 for a job done, 2 for bad input or usage, or 1."""
+    """Run a command, and return 0 for a job done, 2 for bad input or usage, 130 for Ctrl-C, or 1."""
     logger, handler = logging.getLogger("causeprobe"), logging.StreamHandler()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        return int(app(arguments, prog_name="causeprobe", standalone_mode=False) or 0)
+        status = int(app(arguments, prog_name="causeprobe", standalone_mode=False) or 0)
     except InputError as error:
         return _fail(str(error), 2)
     except typer.TyperException as error:
-        return _fail(f"{error.format_message()} See --help.", 2)
+        return _fail(f"{error.format_message().rstrip('.')}; see --help.", 2)
+    except RunError as error:
+        return _fail(str(error), 1)
     except OSError as error:
         return _fail(f"{error}; check the path, its permissions and the free space.", 1)
+    except Exception as error:
+        if os.environ.get("CAUSEPROBE_DEBUG"):
+            raise
+        gist = f"{type(error).__name__}: {first_line(error)}"
+        return _fail(f"{gist}; set CAUSEPROBE_DEBUG=1 to see where it happened.", 1)
     finally:
         logger.removeHandler(handler)
+    if status == _INTERRUPTED:
+        print("Interrupted. Finished files are kept; run the command again.", file=sys.stderr)
+    return status
 
 
 def _fail(message: str, status: int) -> int:

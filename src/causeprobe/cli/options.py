@@ -29,6 +29,7 @@ TaskName = Annotated[
     str | None, Option(help="entailment, pair or pair-binary. By default, what the data pose.")
 ]
 Encoder = Annotated[str, Option(help="A BERT model's hub name or folder.")]
+BaseModel = Annotated[str, Option("--base-model", help="A hub encoder's name or folder.")]
 Exact = Annotated[
     bool,
     Option("--exact", help="Run the reference recipe with no departure; several times slower."),
@@ -61,7 +62,7 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
             name,
             Parameter.KEYWORD_ONLY,
             default=None,
-            annotation=Annotated[str | None, Option(help=text, rich_help_panel="Reading files")],
+            annotation=Annotated[str | None, Option(help=text)],
         )
         for name, text in _READING.items()
     ]
