@@ -9,8 +9,8 @@ from causeprobe.errors import InputError
 from causeprobe.language.document import Passage, Problem
 from causeprobe.language.parser import parse_parts
 from causeprobe.logic.claims import Hypothesis, Verdict
-from causeprobe.logic.fits import ClassFits, Fits
-from causeprobe.logic.solver import fit
+from causeprobe.logic.fits import ClassFits
+from causeprobe.logic.solver import AnyFits, fit
 from causeprobe.logic.statements import Premise, Scope
 from causeprobe.seeds import digest
 from causeprobe.tasks import Task
@@ -35,12 +35,12 @@ class Facts:
 
 
 @lru_cache(maxsize=32)
-def fits_of(passage: Passage) -> Fits:
+def fits_of(passage: Passage) -> AnyFits:
     return _fit(passage.premise)
 
 
 @lru_cache(maxsize=32)
-def _fit(premise: Premise) -> Fits:
+def _fit(premise: Premise) -> AnyFits:
     return fit(premise)
 
 

@@ -30,6 +30,10 @@ class Sentence(Generic[_Row]):
     def text(self, names: Sequence[str]) -> str:
         return self.connective + self.template.format(*[names[v] for v in self.variables])
 
+    def bare(self, names: Sequence[str]) -> str:
+        """On one line and without its connective, to be quoted elsewhere."""
+        return " ".join(self.text(names).removeprefix(self.connective).split())
+
     def about(self, variables: Iterable[int]) -> "Sentence[_Row]":
         """The same words about other variables."""
         return Sentence(self.row, self.template, tuple(variables), self.core, self.connective)

@@ -66,9 +66,12 @@ def describe_premise(passage: Passage) -> str:
     return f"Variables: {listing(passage.names)}. The premise is {_SCOPES[passage.premise.scope]}."
 
 
+def meaning_of(hypothesis: Hypothesis, names: Sequence[str]) -> str:
+    return _MEANINGS[hypothesis.claim].format(names[hypothesis.x], names[hypothesis.y])
+
+
 def describe_claim(hypothesis: Hypothesis, names: Sequence[str]) -> str:
-    meaning = _MEANINGS[hypothesis.claim].format(names[hypothesis.x], names[hypothesis.y])
-    return f"Claim ({hypothesis.claim}): {meaning}."
+    return f"Claim ({hypothesis.claim}): {meaning_of(hypothesis, names)}."
 
 
 def describe_structure(
@@ -131,11 +134,7 @@ def describe_conflict(no_fit: NoFit, names: Sequence[str]) -> str:
 def clashing_sentences(no_fit: NoFit, passage: Passage) -> list[str]:
     """The statements that clash, in the premise's own words."""
     said = {statement_of(line): line for line in reversed(passage.lines)}
-    lines = (said[statement] for statement in no_fit.statements)
-    return [
-        " ".join(line.text(passage.names).removeprefix(line.connective).split()) + "."
-        for line in lines
-    ]
+    return [said[statement].bare(passage.names) + "." for statement in no_fit.statements]
 
 
 def describe_ambiguity(claim: Claim, reads_as: Claim | None, literal: Verdict) -> str:

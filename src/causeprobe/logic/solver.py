@@ -2,15 +2,17 @@
 
 from causeprobe.errors import LimitError
 from causeprobe.logic.closed import fit_closed
-from causeprobe.logic.fits import Conflict, Fits, NoFit
-from causeprobe.logic.open import fit_open
+from causeprobe.logic.fits import ClassFits, Conflict, NoFit
+from causeprobe.logic.open import OpenFits, fit_open
 from causeprobe.logic.statements import Premise, Scope, Statement
 
 MAX_VARIABLES = 10
 MAX_OPEN_VARIABLES = 6
 
+AnyFits = ClassFits | OpenFits | NoFit
 
-def fit(premise: Premise) -> Fits:
+
+def fit(premise: Premise) -> AnyFits:
     """Every DAG whose d-separations agree with ``premise``."""
     if premise.scope is Scope.OPEN and premise.size > MAX_OPEN_VARIABLES:
         raise LimitError(

@@ -11,8 +11,7 @@ from causeprobe.language import explanation
 from causeprobe.language.document import Problem
 from causeprobe.language.parser import parse
 from causeprobe.logic.claims import Claim, Verdict
-from causeprobe.logic.fits import ClassFits, NoFit
-from causeprobe.logic.open import OpenFits
+from causeprobe.logic.fits import NoFit
 from causeprobe.logic.outline import outline_of
 from causeprobe.logic.statements import Scope
 from causeprobe.report.picture import Picture
@@ -94,8 +93,6 @@ def explain(problem: Problem) -> Solution:
         clash = explanation.clashing_sentences(fits, passage)
         reason = f"{explanation.describe_conflict(fits, names)} These clash: {' '.join(clash)}"
         return replace(solution, reason=reason, explanation=[*steps, reason], clash=clash)
-    if not isinstance(fits, ClassFits | OpenFits):
-        raise TypeError(f"cannot explain {type(fits).__name__}")
 
     def named(paths: Iterable[Sequence[int]]) -> Named:
         return [[names[v] for v in path] for path in sorted(map(tuple, paths))]
