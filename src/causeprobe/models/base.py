@@ -12,6 +12,8 @@ class Prediction:
     answer: int | None
     probabilities: tuple[float, ...] | None = None
     response: str | None = None
+    fault: str | None = None
+    """Why the reply is missing or partial: "too long", "cut off", "failed" or "missing"."""
 
     @classmethod
     def most_likely(cls, probabilities: Sequence[float]) -> "Prediction":
