@@ -84,5 +84,5 @@ class Resampler:
 
 
 def ratio(top: Draws, bottom: Draws, otherwise: float = np.nan) -> Draws:
-    quotient: Draws = np.divide(top, bottom, out=np.full(top.shape, otherwise), where=bottom != 0)
+    quotient: Draws = np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom != 0)
     return quotient
