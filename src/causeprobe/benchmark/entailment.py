@@ -17,7 +17,7 @@ from causeprobe.language.wordings import (
     assertions,
 )
 from causeprobe.language.writing import write_premise, write_question
-from causeprobe.logic.claims import Claim, Hypothesis
+from causeprobe.logic.claims import Claim, Hypothesis, Verdict
 from causeprobe.logic.fits import ClassFits
 from causeprobe.logic.solver import MAX_VARIABLES
 from causeprobe.logic.statements import Premise, Scope, describe
@@ -76,27 +76,36 @@ def _rows(claim: Claim, wording: Wording) -> list[Assertion]:
 def items_of(
     fits: ClassFits, asked: Iterable[Query], scope: Scope, wording: Wording, rng: Random
 ) -> list[Item]:
-    size = fits.dag.size
+    solved = ((query, fits.verdict(query.hypothesis)) for query in asked)
+    return solved_items(fits, solved, scope, wording, rng)
+
+
+def solved_items(
+    fits: ClassFits,
+    solved: Iterable[tuple[Query, Verdict]],
+    scope: Scope,
+    wording: Wording,
+    rng: Random,
+) -> list[Item]:
+    """As ``items_of``, for queries whose verdicts are known."""
+    size, group = fits.dag.size, fits.group
     style = PLUS_STYLE if wording is Wording.PLUS else CORR2CAUSE_STYLE
     correlations = style.lists_correlations and scope is Scope.CLOSED
     premise = Premise(size, tuple(describe(fits.dag, scope, correlations=correlations)), scope)
     text = write_premise(premise, ascii_uppercase[:size], style).text
-    items = []
-    for query in asked:
-        verdict = fits.verdict(query.hypothesis)
-        items.append(
-            Item(
-                f"{fits.group}_{query.number}",
-                text,
-                rng.choice(query.texts),
-                verdict.label,
-                fits.group,
-                verdict,
-                size,
-                query.template,
-            )
+    return [
+        Item(
+            f"{group}_{query.number}",
+            text,
+            rng.choice(query.texts),
+            verdict.label,
+            group,
+            verdict,
+            size,
+            query.template,
         )
-    return items
+        for query, verdict in solved
+    ]
 
 
 def with_training_wordings(items: Iterable[Item], rng: Random) -> list[Item]:

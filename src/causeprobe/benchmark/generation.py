@@ -1,9 +1,11 @@
 """Generate a data set from its spec."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
-from causeprobe.benchmark.entailment import TEMPLATES, items_of, queries
+from causeprobe.benchmark.entailment import TEMPLATES, items_of, queries, solved_items
 from causeprobe.benchmark.items import Item
 from causeprobe.benchmark.pair import pair_item
 from causeprobe.benchmark.selection import matched_pairs, stratified
@@ -12,6 +14,7 @@ from causeprobe.benchmark.splits import Split, split_of
 from causeprobe.errors import InputError
 from causeprobe.graphs.enumeration import MAX_ENUMERATED, representatives
 from causeprobe.graphs.sampling import layered_dag, ordered_dag, shuffled_names, uniform_dag
+from causeprobe.logic.bulk import verdict_table
 from causeprobe.logic.fits import ClassFits
 from causeprobe.seeds import stream
 
@@ -21,11 +24,13 @@ ITEMS_PER_SAMPLED_GROUP = 24
 _PATIENCE = 2_000  # draws in a row that add nothing, before sampling gives up
 
 
-def generate_splits(spec: Spec) -> dict[Split, list[Item]]:
+def generate_splits(spec: Spec, only: Collection[Split] = tuple(Split)) -> dict[Split, list[Item]]:
+    """The items of ``spec``. Asking for ``only`` some splits gives the same items in those."""
     splits: dict[Split, list[Item]] = {split: [] for split in Split}
-    for item in _pair_items(spec) if spec.task.is_pair else _entailment_items(spec):
-        splits[_split(item)].append(item)
-    return splits
+    items = _pair_items(spec) if spec.task.is_pair else _entailment_items(spec, only)
+    for group, run in groupby(items, attrgetter("group")):
+        splits[split_of(group)] += run
+    return {split: items for split, items in splits.items() if split in only}
 
 
 def _split(item: Item) -> Split:
@@ -39,10 +44,12 @@ def _pair_items(spec: Spec) -> Iterator[Item]:
         yield pair_item(draw(spec.variables[number % len(spec.variables)], rng), number, rng)
 
 
-def _entailment_items(spec: Spec) -> list[Item]:
+def _entailment_items(spec: Spec, only: Collection[Split]) -> list[Item]:
+    if spec.size is not None or spec.balance:
+        only = tuple(Split)  # the choice is made among all items
     small = [size for size in spec.variables if size <= MAX_ENUMERATED]
     large = [size for size in spec.variables if size > MAX_ENUMERATED]
-    pool = [item for size in small for item in _enumerated(size, spec)]
+    pool = [item for size in small for item in _enumerated(size, spec, only)]
     # Balanced rows come in pairs, so sizes are shared out in twos.
     step = 2 if spec.balance else 1
     if spec.size is None:
@@ -61,17 +68,26 @@ def _entailment_items(spec: Spec) -> list[Item]:
                 f"Only {len(items):,} such items exist, fewer than --size {spec.size:,}; "
                 "lower --size or add larger systems with --variables."
             )
-    if not items:
+    if spec.balance and not items:
         raise InputError("No claim about so few variables is ever entailed; leave out --balance.")
     return items
 
 
-def _enumerated(size: int, spec: Spec) -> Iterator[Item]:
+def _enumerated(size: int, spec: Spec, only: Collection[Split]) -> list[Item]:
     asked = queries(size, spec.wording)
+    classes, streams = [], []
     for number, dag in enumerate(representatives(size)):
         rng = stream(spec.seed, "group", size, number)
         fits = ClassFits(dag if spec.order is Order.CAUSAL else shuffled_names(dag, rng))
-        yield from items_of(fits, asked, spec.scope(size), spec.wording, rng)
+        if split_of(fits.group) in only:
+            classes.append(fits)
+            streams.append(rng)
+    table = verdict_table([fits.dag for fits in classes], [query.hypothesis for query in asked])
+    items = []
+    for fits, verdicts, rng in zip(classes, table, streams, strict=True):
+        solved = zip(asked, verdicts, strict=True)
+        items += solved_items(fits, solved, spec.scope(size), spec.wording, rng)
+    return items
 
 
 def _sampled(size: int, wanted: int, spec: Spec) -> list[Item]:

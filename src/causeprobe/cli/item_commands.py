@@ -32,7 +32,11 @@ def generate(
     ] = "auto",
     wording: Annotated[str, Option(help="corr2cause, paraphrase or plus.")] = "corr2cause",
 ) -> None:
-    """Write items with exact labels."""
+    """Write items with exact labels.
+
+    Example:
+      causeprobe generate --variables 7-8 --size 1000 --balance --out data
+    """
     written = causeprobe.generate(
         out,
         variables=variables,
@@ -47,9 +51,8 @@ def generate(
         wording=wording,
     )
     for split in written.values():
-        print(
-            f"{split.path}: {split.rows:,} rows, {split.groups:,} groups, {split.positives:,} labelled 1"
-        )
+        counts = f"{split.rows:,} rows, {split.groups:,} groups, {split.positives:,} labelled 1"
+        print(f"{split.path}: {counts}")
 
 
 def solve(
@@ -61,7 +64,11 @@ def solve(
         Path | None, Option(metavar="FILE", help="Save the graphs as SVG or PNG.")
     ] = None,
 ) -> None:
-    """Give the verdict on a premise and hypothesis, with the reasons."""
+    """Give the verdict on a premise and hypothesis, with the reasons.
+
+    Example:
+      causeprobe solve "A and B are independent. A and B are correlated given C. Does A cause C?"
+    """
     solution = causeprobe.solve(_standard_input() if text == "-" else text, draw=draw)
     if as_json:
         print(json.dumps(solution.to_json()))

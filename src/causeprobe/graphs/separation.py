@@ -7,26 +7,30 @@ conditioning sets of one DAG, or one conditioning set in many DAGs.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache, reduce
+from itertools import combinations
+from operator import or_
 
 from causeprobe.graphs.dag import Dag, Edge
 from causeprobe.graphs.family import Family, lanes_with_bit
 
 
-def _connected(
-    arrows: Mapping[Edge, int], observed: Sequence[int], source: int, lanes: int
-) -> list[int]:
-    """For each variable, the lanes in which a ball sent from ``source`` arrives there."""
+def _connected(arrows: Mapping[Edge, int], observed: Sequence[int], sent: list[int]) -> list[int]:
+    """For each variable, the lanes in which the ball arrives; it leaves ``v`` in ``sent[v]``."""
+    downwards = [(parent, child, present) for (parent, child), present in arrows.items()]
+    upwards = downwards[::-1]
+    lanes = reduce(or_, sent)
     hidden = [lanes ^ seen for seen in observed]
-    arrived, may_rise, may_fall = ([0] * len(observed) for _ in range(3))
-    may_rise[source] = may_fall[source] = lanes
+    arrived, may_rise, may_fall = [0] * len(sent), sent.copy(), sent.copy()
     while True:
         before = may_rise + may_fall
-        for (parent, child), present in reversed(list(arrows.items())):
+        for parent, child, present in upwards:
             if rising := may_rise[child] & present:
                 arrived[parent] |= rising
-                may_rise[parent] |= rising & hidden[parent]
-                may_fall[parent] |= rising & hidden[parent]
-        for (parent, child), present in arrows.items():
+                passing = rising & hidden[parent]
+                may_rise[parent] |= passing
+                may_fall[parent] |= passing
+        for parent, child, present in downwards:
             if falling := may_fall[parent] & present:
                 arrived[child] |= falling
                 may_fall[child] |= falling & hidden[child]
@@ -38,7 +42,8 @@ def _connected(
 def separated_in(family: Family, x: int, given: int) -> list[int]:
     """For each variable, the DAGs of ``family`` in which ``given`` d-separates it from ``x``."""
     observed = [family.lanes if given >> v & 1 else 0 for v in range(family.size)]
-    return [family.lanes ^ on for on in _connected(family.arrows, observed, x, family.lanes)]
+    sent = [family.lanes if v == x else 0 for v in range(family.size)]
+    return [family.lanes ^ on for on in _connected(family.arrows, observed, sent)]
 
 
 def is_d_separated(dag: Dag, x: int, y: int, given: int = 0) -> bool:
@@ -53,12 +58,17 @@ def is_d_separated(dag: Dag, x: int, y: int, given: int = 0) -> bool:
 
 def separating_sets(dag: Dag) -> dict[Edge, int]:
     """For each pair ``x < y``, an integer with bit ``z`` set when the set ``z`` separates it."""
-    lanes = (1 << (1 << dag.size)) - 1
-    observed = [lanes_with_bit(v, dag.size) for v in range(dag.size)]
-    arrows = dict.fromkeys(dag.edges(), lanes)
-    table = {}
-    for x in range(dag.size - 1):
-        arrived = _connected(arrows, observed, x, lanes)
-        for y in range(x + 1, dag.size):
-            table[x, y] = lanes & ~(arrived[y] | observed[x] | observed[y])
-    return table
+    sent, observed = _lanes_by_source_and_set(dag.size)
+    arrived = _connected(dict.fromkeys(dag.edges(), sum(sent)), observed, sent)
+    return {
+        (x, y): (sent[x] & ~(arrived[y] | observed[x] | observed[y])) >> (x << dag.size)
+        for x, y in combinations(range(dag.size), 2)
+    }
+
+
+@cache
+def _lanes_by_source_and_set(size: int) -> tuple[list[int], list[int]]:
+    """Lane ``x * 2 ** size + z`` sends the ball from ``x`` and observes the set ``z``."""
+    starts = [x << size for x in range(size)]
+    sent = [(1 << (1 << size)) - 1 << start for start in starts]
+    return sent, [sum(lanes_with_bit(v, size) << start for start in starts) for v in range(size)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from causeprobe.graphs.bits import mask_of
@@ -28,7 +28,7 @@ class Sentence(Generic[_Row]):
     connective: str = ""
 
     def text(self, names: Sequence[str]) -> str:
-        return self.connective + self.template.format(*[names[v] for v in self.variables])
+        return self.connective + self.template.format(*map(names.__getitem__, self.variables))
 
     def bare(self, names: Sequence[str]) -> str:
         """On one line and without its connective, to be quoted elsewhere."""
@@ -44,8 +44,13 @@ AnySentence = Sentence[Opening | Completeness | Relation]
 
 
 def statement_of(line: Line) -> Statement:
-    x, y, *given = line.variables
-    return Statement(min(x, y), max(x, y), mask_of(given), line.row.independent)
+    return _statement(line.variables, line.row.independent)
+
+
+@lru_cache(maxsize=1 << 15)
+def _statement(variables: tuple[int, ...], independent: bool) -> Statement:
+    x, y, *given = variables
+    return Statement(min(x, y), max(x, y), mask_of(given), independent)
 
 
 @dataclass(frozen=True, eq=False)

@@ -117,13 +117,15 @@ def restated(passage: Passage, statements: Iterable[Statement]) -> Passage:
     style = style_of(passage)
     own = {(line.row.independent, len(line.variables)): line for line in passage.lines}
     lines = []
-    for statement in statements:
-        line = _writer(style)(statement)
-        model = own.get((statement.independent, len(line.variables)))
-        lines.append(
-            Sentence(model.row, model.template, line.variables, model.core) if model else line
-        )
+    for line in map(_writer(style), statements):
+        model = own.get((line.row.independent, len(line.variables)), line)
+        if model.template != line.template:
+            line = Sentence(model.row, model.template, line.variables, model.core)
+        lines.append(line)
     header = [s for s in passage.sentences if not isinstance(s.row, Relation)]
+    size = len(passage.names)
+    if not passage.is_declared and len({v for line in lines for v in line.variables}) < size:
+        header.insert(0, write_opening(style, range(size)))  # or the text would lose a variable
     lines = in_usual_order(lines, style, contrast=style.lists_correlations)
     return assemble(passage.names, passage.lead, header, lines, style, foot_of(passage))
 

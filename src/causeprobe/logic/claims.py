@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import reduce
+from functools import cached_property, reduce
 from operator import and_, or_
 
 from causeprobe.graphs.family import Family
@@ -49,7 +49,7 @@ class Verdict(StrEnum):
             return cls.NEUTRAL if can_fail else cls.ENTAILMENT
         return cls.CONTRADICTION if can_fail else cls.INCONSISTENT
 
-    @property
+    @cached_property
     def label(self) -> int:
         return int(self is Verdict.ENTAILMENT)
 

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from causeprobe.graphs.bits import members, set_bits
 from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.separation import separating_sets
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
-    """``x < y`` are independent, or dependent, given a set of other variables."""
+class Statement(NamedTuple):
+    """``x < y`` are independent, or dependent, given a set of other variables.
+
+    A tuple, because a premise can hold thousands, and tuples are quick to make and to hash.
+    """
 
     x: int
     y: int
@@ -43,8 +46,10 @@ def describe(dag: Dag, scope: Scope, *, correlations: bool = False) -> list[Stat
     for (x, y), table in separating_sets(dag).items():
         if correlations and not table & 1:
             statements.append(Statement(x, y, 0, independent=False))
+        if not table:
+            continue
         sets = list(set_bits(table))
-        if sets and scope is Scope.COMPACT:
+        if scope is Scope.COMPACT:
             sets = [min(sets, key=lambda given: (given.bit_count(), members(given)))]
         statements += [Statement(x, y, given, independent=True) for given in sets]
     return statements

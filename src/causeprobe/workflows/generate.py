@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from causeprobe.atomic import make_folder, replacing_files_in
+from causeprobe.atomic import check_replaceable, claimed, replacing_files_in
 from causeprobe.benchmark.files.formats import Format
-from causeprobe.benchmark.files.item_file import write_items
+from causeprobe.benchmark.files.item_file import is_generated, write_items
 from causeprobe.benchmark.generation import generate_splits
 from causeprobe.benchmark.spec import Order, PremiseForm, Spec, variable_counts
+from causeprobe.benchmark.splits import Split
 from causeprobe.errors import choose
 from causeprobe.language.wordings import Wording
 from causeprobe.seeds import DEFAULT_SEED
@@ -58,9 +59,10 @@ def generate(
         choose(Wording, wording, "wording"),
     )
     folder = Path(out)
-    make_folder(folder)
+    for split in Split:
+        check_replaceable(folder / f"{split}.{suffix}", is_generated, "a file from generate")
     written = {}
-    with replacing_files_in(folder, marker=f"train.{suffix}") as draft:
+    with claimed(folder), replacing_files_in(folder, marker=f"train.{suffix}") as draft:
         for split, items in generate_splits(spec).items():
             name = f"{split}.{suffix}"
             write_items(draft / name, items, spec.task)

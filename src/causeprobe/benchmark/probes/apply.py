@@ -53,7 +53,10 @@ def _apply(probe: Probe, item: Item, plans: dict[Passage, Change | None], seed: 
     changed = new is not problem and new.text != problem.text
     if changed:
         hypothesis = new.question.text(new.passage.names)
-        item = replace(item, premise=new.passage.text, hypothesis=hypothesis)
+        written = replace(item, premise=new.passage.text, hypothesis=hypothesis)
+        # With no declaration, the variables are whichever the new text happens to mention.
+        again = new if new.passage.is_declared else read(written)
+        item, new, changed = (written, again, True) if again else (item, problem, False)
     facts = facts_of(new)
     if probe.kind is Kind.SENSITIVE and facts.verdict:
         item = replace(item, label=facts.verdict.label)

@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from causeprobe.benchmark.probes.base import Change
 from causeprobe.benchmark.solving import fits_of, hypothesis_of
+from causeprobe.graphs.bits import set_bits
 from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.enumeration import MAX_ENUMERATED
-from causeprobe.graphs.equivalence import Pattern, equivalent_dags
+from causeprobe.graphs.equivalence import equivalent_dags
+from causeprobe.graphs.family import Family
 from causeprobe.language.document import Passage, Problem, Question
 from causeprobe.language.writing import restated, style_of
+from causeprobe.logic.claims import holds_in
 from causeprobe.logic.fits import ClassFits
 from causeprobe.logic.statements import Scope, describe
 
@@ -19,45 +22,53 @@ from causeprobe.logic.statements import Scope, describe
 def swap(passage: Passage, rng: Random) -> Change:
     @cache
     def swapped(x: int, y: int) -> Passage:
-        other = {x: y, y: x}
-        sentences = (s.about([other.get(v, v) for v in s.variables]) for s in passage.sentences)
+        new = list(range(len(passage.names)))
+        new[x], new[y] = y, x
+        sentences = (s.about(map(new.__getitem__, s.variables)) for s in passage.sentences)
         return replace(passage, sentences=tuple(sentences))
 
     return lambda question: Problem(swapped(*sorted(question.sentence.variables)), question)
 
 
 def edit(passage: Passage, rng: Random) -> Change | None:
-    """Try the classes one edge away in a random order, and take the first that flips the label."""
+    """Shuffle the DAGs one edge away once, and take an early one whose class flips the label."""
     fits = fits_of(passage)
     if not isinstance(fits, ClassFits):
         return None
-    neighbours = [ClassFits(dag) for dag in _neighbours(fits)]
-    rng.shuffle(neighbours)
+    dags = _one_edge_away(fits.dag)
+    rng.shuffle(dags)
+    family = Family.of(dags)
+    classes = {fits.pattern: fits}
     scope = passage.premise.scope
     correlations = any(not line.row.independent for line in passage.lines) or (
         scope is Scope.CLOSED and style_of(passage).lists_correlations
     )
 
     @cache
-    def written(neighbour: ClassFits) -> Passage:
-        return restated(passage, describe(neighbour.dag, scope, correlations=correlations))
+    def class_in(lane: int) -> ClassFits:
+        other = ClassFits(dags[lane])
+        return classes.setdefault(other.pattern, other)
+
+    @cache
+    def written(other: ClassFits) -> Passage:
+        return restated(passage, describe(other.dag, scope, correlations=correlations))
 
     def change(question: Question) -> Problem:
         hypothesis = hypothesis_of(Problem(passage, question))
-        entailed = fits.entails(hypothesis)
-        flipping = (other for other in neighbours if other.entails(hypothesis) != entailed)
-        return Problem(written(next(flipping, neighbours[0])), question)
+        true = holds_in(family, hypothesis)
+        if fits.entails(hypothesis):
+            # One DAG in which the claim fails is enough; else a whole class has to be asked.
+            candidates = chain(set_bits(family.lanes ^ true), set_bits(true))
+            flipping = (c for c in map(class_in, candidates) if not c.entails(hypothesis))
+        else:
+            flipping = (c for c in map(class_in, set_bits(true)) if c.entails(hypothesis))
+        others = (c for c in map(class_in, range(len(dags))) if c is not fits)
+        return Problem(written(next(chain(flipping, others))), question)
 
     return change
 
 
-def _neighbours(fits: ClassFits) -> list[Dag]:
-    """One DAG from each other class that is one edge away from a member.
-
-    Above six variables the classes can be huge, so only one member is edited.
-    """
-    members = islice(equivalent_dags(fits.dag), None if fits.dag.size <= MAX_ENUMERATED else 1)
-    edited = dict.fromkeys(other for dag in members for other in dag.one_edge_away())
-    classes = {Pattern.of(dag): dag for dag in edited}
-    classes.pop(fits.pattern, None)
-    return list(classes.values())
+def _one_edge_away(dag: Dag) -> list[Dag]:
+    """Every edit of a member of the class; of ``dag`` alone above six variables, for speed."""
+    members = islice(equivalent_dags(dag), None if dag.size <= MAX_ENUMERATED else 1)
+    return list(dict.fromkeys(other for member in members for other in member.one_edge_away()))
