@@ -1,0 +1,135 @@
+"""The two ways to get a language model's answer: weigh the answer words, or read its reply."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from causeprobe.errors import InputError
+from causeprobe.models.answers import extract_answer
+from causeprobe.models.base import Prediction
+from causeprobe.models.hf.batches import Tokens
+from causeprobe.models.hf.language_model import LanguageModel
+from causeprobe.models.hf.local_model import CUT_OFF, LocalModel, chances
+from causeprobe.models.hf.processes import gathered, is_main_process
+from causeprobe.models.hf.settings import Scoring
+from causeprobe.models.prompts import Prompt
+
+log = logging.getLogger(__name__)
+
+_LITTLE_MASS = 0.05
+
+
+class _Prompted(LocalModel[Tokens]):
+    """``reply_length`` is the most tokens of a reply that the network will read."""
+
+    def __init__(self, model: LanguageModel, prompt: Prompt, reply_length: int) -> None:
+        super().__init__(model.checkpoint, model.settings)
+        self.model, self.prompt, self._reply_length = model, prompt, reply_length
+        self._paths: Counter[str] = Counter()
+
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        self.model.paths.clear()
+        predictions = super().predict(texts)
+        self._paths = sum(gathered([self.model.paths]), Counter())
+        return predictions
+
+    def _details(self) -> dict[str, Any]:
+        return {"uses_prompt": True, "paths": dict(sorted(self._paths.items()))}
+
+
+class ByLogprobs(_Prompted):
+    """The answer is the likeliest of the prompt's answer words."""
+
+    def __init__(self, model: LanguageModel, prompt: Prompt) -> None:
+        self.answers = [model.encode_answer(word) for word in prompt.answer_words]
+        if len(set(self.answers)) < len(self.answers) or not all(
+            answer and model.tokenizer.unk_token_id not in answer for answer in self.answers
+        ):
+            raise InputError(
+                f"This model's tokenizer cannot spell {', '.join(prompt.answer_words)}; choose "
+                "another model."
+            )
+        super().__init__(model, prompt, max(map(len, self.answers)) - 1)
+        self._masses: list[float] = []
+        self._answer_mass: float | None = None
+
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        self._masses = []
+        predictions = super().predict(texts)
+        masses = gathered(self._masses)
+        self._answer_mass = round(median(masses), 4) if masses else None
+        if masses and median(masses) < _LITTLE_MASS and is_main_process():
+            log.warning(
+                "The model gives the answer words only %.2g %% of its probability, so it would "
+                "mostly begin otherwise; --scoring generate reads what it does say.",
+                100 * median(masses),
+            )
+        return predictions
+
+    def _encode(self, text: str) -> Tokens | None:
+        tokens = self.model.encode(self.prompt.render(text), at_once=True)
+        return tokens if self.model.fits(tokens, self._reply_length) else None
+
+    def _answer(self, inputs: Sequence[Tokens]) -> list[Prediction]:
+        logprobs = self._whole_words(inputs)
+        self._masses += logprobs.exp().sum(1).tolist()
+        return [Prediction.most_likely(row) for row in chances(logprobs).tolist()]
+
+    def _whole_words(self, prompts: Sequence[Tokens]) -> Tensor:
+        """Where CAUSE's tokens begin CAUSED_BY's, CAUSE must not count the replies that go on."""
+        overruns = sorted(
+            {
+                (index, longer[: len(answer) + 1])
+                for index, answer in enumerate(self.answers)
+                for longer in self.answers
+                if len(longer) > len(answer) and longer[: len(answer)] == answer
+            }
+        )
+        scored = [*self.answers, *(tokens for _, tokens in overruns)]
+        logprobs = self.model.logprobs(prompts, scored).double()
+        words = logprobs[:, : len(self.answers)]
+        stopping = torch.ones_like(words)
+        for column, (index, _) in enumerate(overruns, len(self.answers)):
+            stopping[:, index] -= (logprobs[:, column] - words[:, index]).exp()
+        return words + stopping.clamp(min=0).log()
+
+    def _details(self) -> dict[str, Any]:
+        return {"scoring": Scoring.LOGPROBS, **super()._details(), "answer_mass": self._answer_mass}
+
+
+class ByGeneration(_Prompted):
+    """The answer is read from a greedy reply."""
+
+    def __init__(self, model: LanguageModel, prompt: Prompt) -> None:
+        super().__init__(model, prompt, model.settings.max_new_tokens)
+
+    def _encode(self, text: str) -> Tokens | None:
+        tokens = self.model.encode(self.prompt.render(text), at_once=False)
+        return tokens if self.model.fits(tokens, self._reply_length) else None
+
+    def _answer(self, inputs: Sequence[Tokens]) -> list[Prediction]:
+        return [
+            Prediction(
+                extract_answer(reply.text, self.prompt.task, cut_off=reply.cut_off),
+                response=reply.text,
+                fault=CUT_OFF if reply.cut_off else None,
+            )
+            for reply in self.model.replies(inputs)
+        ]
+
+    def _room_needed(self) -> str:
+        shared = self.model.reply_shares_context
+        return f" beside --max-new-tokens {self._reply_length}" if shared else ""
+
+    def _details(self) -> dict[str, Any]:
+        return {
+            "scoring": Scoring.GENERATE,
+            **super()._details(),
+            "max_new_tokens": self._reply_length,
+            "cut_off": self._faults[CUT_OFF],
+        }

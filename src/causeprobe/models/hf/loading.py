@@ -1,0 +1,55 @@
+"""From a hub name or a folder to a model that answers."""
+
+from typing import Any
+
+from causeprobe.errors import InputError, quote
+from causeprobe.models.hf.answering import ByGeneration, ByLogprobs
+from causeprobe.models.hf.architectures import Kind
+from causeprobe.models.hf.causal import CausalModel
+from causeprobe.models.hf.checkpoint import Source
+from causeprobe.models.hf.classifier import Classifier
+from causeprobe.models.hf.labels import Labels
+from causeprobe.models.hf.language_model import LanguageModel
+from causeprobe.models.hf.local_model import LocalModel
+from causeprobe.models.hf.seq2seq import Seq2SeqModel
+from causeprobe.models.hf.settings import HfSettings, Scoring
+from causeprobe.models.prompts import DIRECT, Prompt
+from causeprobe.tasks import Task
+
+
+def load_hf(name: str, task: Task, prompt: Prompt, settings: HfSettings) -> LocalModel[Any]:
+    """The model called ``name``, of the kind that its config shows."""
+    source = Source.find(name, settings.revision)
+    if source.kind is Kind.CLASSIFIER:
+        if prompt.name != DIRECT or settings.scoring is not Scoring.AUTO:
+            raise InputError(
+                f"{quote(name)} is a classifier, which reads the item alone; leave out --prompt "
+                "and --scoring."
+            )
+        names = [str(label) for _, label in sorted(source.config.id2label.items())]
+        labels = Labels.read(names, task, settings.positive_label)
+        return Classifier(source.load(settings), settings, task, labels)
+    if settings.positive_label or settings.text_pair is not None:
+        raise InputError(
+            f"{quote(name)} is a language model; leave out --positive-label, --text-pair and "
+            "--single-text, which are for classifiers."
+        )
+    if settings.scoring is Scoring.LOGPROBS and prompt.needs_generation:
+        raise InputError(
+            f"The {prompt.name} prompt has the answer come last; leave out --scoring logprobs."
+        )
+    generates = prompt.needs_generation or settings.scoring is Scoring.GENERATE
+    return (ByGeneration if generates else ByLogprobs)(_language_model(source, settings), prompt)
+
+
+def load_writer(name: str, settings: HfSettings) -> LanguageModel:
+    """A language model, whose ``complete`` replies to user messages."""
+    source = Source.find(name, settings.revision)
+    if source.kind is Kind.CLASSIFIER:
+        raise InputError(f"{quote(name)} is a classifier and cannot write; give a language model.")
+    return _language_model(source, settings)
+
+
+def _language_model(source: Source, settings: HfSettings) -> LanguageModel:
+    kind = CausalModel if source.kind is Kind.CAUSAL else Seq2SeqModel
+    return kind(source.load(settings), settings)
