@@ -66,7 +66,7 @@ def queries(size: int, wording: Wording) -> tuple[Query, ...]:
     return tuple(found)
 
 
-def _rows(claim: Claim, wording: Wording) -> list[Assertion]:
+def _rows(claim: Claim, wording: Wording) -> tuple[Assertion, ...]:
     rows = assertions(wording, claim)
     if (wording, claim) == (Wording.PLUS, Claim.DIRECT):
         rows += assertions(Wording.PARAPHRASE, claim)

@@ -28,7 +28,7 @@ class Sentence(Generic[_Row]):
     connective: str = ""
 
     def text(self, names: Sequence[str]) -> str:
-        return self.connective + self.template.format(*map(names.__getitem__, self.variables))
+        return self.connective + _filled(self.template, self.variables, tuple(names))
 
     def bare(self, names: Sequence[str]) -> str:
         """On one line and without its connective, to be quoted elsewhere."""
@@ -37,6 +37,11 @@ class Sentence(Generic[_Row]):
     def about(self, variables: Iterable[int]) -> "Sentence[_Row]":
         """The same words about other variables."""
         return Sentence(self.row, self.template, tuple(variables), self.core, self.connective)
+
+
+@lru_cache(maxsize=1 << 15)
+def _filled(template: str, variables: tuple[int, ...], names: tuple[str, ...]) -> str:
+    return template.format(*[names[v] for v in variables])
 
 
 Line = Sentence[Relation]

@@ -5,10 +5,10 @@ comma or a keyword ends a name, so the time to match grows linearly with the sen
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from causeprobe.language.typed import EMPTY_SET
 from causeprobe.language.wordings import (
     ASSERTIONS,
     COMPLETENESS,
@@ -19,11 +19,13 @@ from causeprobe.language.wordings import (
     Completeness,
     Opening,
     Relation,
+    typed_relations,
 )
 
 KEYWORDS = (
     "and or not but however given is are has have does do which whose correlates indep causes "
-    "affects influences directly indirectly together conditional conditioned controlling adjusting"
+    "affects influences directly indirectly together conditional conditioned controlling adjusting "
+    "conditioning both depends"
 ).split()
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 
@@ -31,7 +33,7 @@ _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven tw
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963'’%+/]"
 _WORD = rf"(?!(?:{'|'.join(KEYWORDS)})(?![\w-]))\w(?:{_LETTER}|-(?!>)|\.(?=\w))*+"
 _NAME = rf"{_WORD}(?:\s++{_WORD}){{0,7}}?"
-_COMMA = r"\s*+,\s*+(?:and\s++)?|\s++and\s++"
+_COMMA = r"\s*+,\s*+(?:and\s++)?|\s++(?:and|&)\s++"
 _NAMES = rf"{_NAME}(?:(?:{_COMMA}){_NAME})*"
 _SLOTS = {
     "{0}": rf"(?P<x>{_NAME})",
@@ -40,9 +42,16 @@ _SLOTS = {
     "{count}": rf"(?P<count>[0-9]{{1,6}}|{'|'.join(_NUMBER_WORDS)})",
 }
 _CONNECTIVE = re.compile(
-    r"(?:[-*•]\s++)?(?:(?:however|but|and)(?:\s*+,\s*+|\s++)|(?:also|moreover|further)\s*+,\s*+)?",
-    re.IGNORECASE,
+    r"""(?:[-*•]\s++)?
+    (?:(?:question|claim)\s*+:\s*+)?
+    (?:(?:however|but|and|so|therefore|thus|hence|then)(?:\s*+,\s*+|\s++(?=\w))
+      |(?:also|moreover|further|furthermore|finally)\s*+,\s*+)?
+    (?:(?:suppose|assume|we\s++know|is\s++it\s++true|does\s++it\s++follow)\s++(?:that\s++)?)?""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_MAX_TRIED = 40  # a real sentence has the words of a dozen rows at most
+_TOKEN = re.compile(r"[a-z]+|[^\w\s]")
+_Row = Opening | Completeness | Relation | Assertion
 # A look behind keeps the search from starting again at every space of a long run.
 _SEPARATOR = re.compile(rf"(?<!\s)(?:{_COMMA})", re.IGNORECASE)
 _IS_NAME = re.compile(_NAME, re.IGNORECASE)
@@ -52,7 +61,7 @@ _IS_NAME = re.compile(_NAME, re.IGNORECASE)
 class Reading:
     """A matched sentence; the fields are those of ``Sentence``, with names still as text."""
 
-    row: Opening | Completeness | Relation | Assertion
+    row: _Row
     template: str
     names: tuple[str, ...]
     core: str
@@ -68,19 +77,20 @@ def is_name(text: str) -> bool:
 def read_sentence(sentence: str) -> Reading | None:
     """Match a sentence that has no end mark or outer spaces."""
     connective = _CONNECTIVE.match(sentence)
-    start = connective.end() if connective else 0
-    lowered = sentence.lower()
-    for row, cue, pattern in _table():
-        if cue in lowered and (match := pattern().fullmatch(sentence, start)):
-            reading = _reading(row, match, start)
-            if not isinstance(row, Relation) or row.conditional in (None, len(reading.names) > 2):
-                return reading
+    tokens = _tokens(sentence)
+    # The words of a connective may also open a form ("Suppose there is…") or be a name ("So").
+    for start in dict.fromkeys((connective.end() if connective else 0, 0)):
+        for typed in (False, True):
+            for row, given_first in _candidates(tokens & _vocabulary(typed), typed):
+                if match := _pattern(row, given_first).fullmatch(sentence, start):
+                    reading = _reading(row, match, start)
+                    conditional = row.conditional if isinstance(row, Relation) else None
+                    if conditional in (None, len(reading.names) > 2):
+                        return reading
     return None
 
 
-def _reading(
-    row: Opening | Completeness | Relation | Assertion, match: re.Match[str], start: int
-) -> Reading:
+def _reading(row: _Row, match: re.Match[str], start: int) -> Reading:
     sentence, found = match.string, match.groupdict()
     spans = [match.span(slot) for slot in ("x", "y") if slot in found]
     for group in ("names", "before"):
@@ -135,27 +145,45 @@ def _expression(form: str) -> str:
 
 def _relation_expression(row: Relation, *, given_first: bool) -> str:
     core = f"(?P<core>{_expression(row.form)})"
-    words = "|".join(_expression(given) for given in GIVEN if given[0].isalpha())
+    words = "|".join(_expression(given) for given in reversed(GIVEN) if given != "|")
     if given_first:
         return rf"(?:{words})\s++(?P<before>{_NAMES})\s*+,\s*+{core}"
-    given = rf"(?:\s*+,\s*+|\s++)(?:{words})\s++|\s*+\|\s*+"
-    return rf"{core}(?:(?:{given})(?P<brace>\{{\s*+)?(?P<names>{_NAMES})(?(brace)\s*+\}}))?"
-
-
-_Entry = tuple[Opening | Completeness | Relation | Assertion, str, Callable[[], re.Pattern[str]]]
+    given = rf"(?:\s*+,\s*+|\s*+(?P<aside>\(\s*+)|\s++)(?:{words})\s++|\s*+\|\s*+"
+    names = rf"(?P<brace>[{{(]\s*+)?(?P<names>{_NAMES})(?(brace)\s*+[}})])"
+    empty = "|".join(map(_expression, EMPTY_SET))
+    return rf"{core}(?:(?:{given})(?:{empty}|{names})(?(aside)\s*+\)))?"
 
 
 @cache
-def _table() -> list[_Entry]:
-    """Each row with its longest word, as a quick test, and its pattern, compiled on first use."""
-    others: list[Opening | Completeness | Assertion] = [*OPENINGS, *COMPLETENESS, *ASSERTIONS]
-    return [
-        *(_entry(row, _relation_expression(row, given_first=False)) for row in RELATIONS),
-        *(_entry(row, _expression(row.form)) for row in others),
-        *(_entry(row, _relation_expression(row, given_first=True)) for row in RELATIONS),
-    ]
+def _pattern(row: _Row, given_first: bool) -> re.Pattern[str]:
+    if isinstance(row, Relation):
+        return re.compile(_relation_expression(row, given_first=given_first), re.IGNORECASE)
+    return re.compile(_expression(row.form), re.IGNORECASE)
 
 
-def _entry(row: Opening | Completeness | Relation | Assertion, expression: str) -> _Entry:
-    literals = re.findall(r"[a-z]+|[^\w\s]", re.sub(r"\{\w+\}", " ", row.form.lower()))
-    return row, max(literals, key=len), cache(lambda: re.compile(expression, re.IGNORECASE))
+def _tokens(text: str) -> frozenset[str]:
+    return frozenset(_TOKEN.findall(text.lower().replace("’", "'")))
+
+
+@cache
+def _table(typed: bool) -> list[tuple[_Row, frozenset[str]]]:
+    """Each row with the words and marks that a sentence must have to match it."""
+    rows = typed_relations() if typed else [*RELATIONS, *OPENINGS, *COMPLETENESS, *ASSERTIONS]
+    return [(row, _tokens(re.sub(r"\{\w+\}", " ", row.form))) for row in rows]
+
+
+@cache
+def _vocabulary(typed: bool) -> frozenset[str]:
+    return frozenset(",").union(*(tokens for _, tokens in _table(typed)))
+
+
+@lru_cache(maxsize=4096)
+def _candidates(tokens: frozenset[str], typed: bool) -> list[tuple[_Row, bool]]:
+    """The rows worth compiling and trying, and whether with the conditioning set first.
+
+    Rows with more words come first, so that no name swallows a word of a longer form.
+    """
+    fitting = [(row, needed) for row, needed in _table(typed) if needed <= tokens]
+    rows = [row for row, _ in sorted(fitting, key=lambda entry: -len(entry[1]))[:_MAX_TRIED]]
+    inverted = [row for row in rows if isinstance(row, Relation) and "," in tokens]
+    return [(row, False) for row in rows] + [(row, True) for row in inverted]

@@ -1,31 +1,28 @@
 """From text to structure. A sentence is either understood or quoted in an error."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from causeprobe.errors import LimitError, ParseError, quote
 from causeprobe.language.document import Passage, Problem, Question, Sentence
-from causeprobe.language.grammar import Reading, read_sentence
+from causeprobe.language.grammar import Reading
 from causeprobe.language.names import check_undeclared, folded, index_of
-from causeprobe.language.wordings import NO_STATEMENTS, Assertion, Completeness, Opening
+from causeprobe.language.sentences import LIST_NUMBER, sentences
+from causeprobe.language.wordings import Assertion, Completeness, Opening
 from causeprobe.logic.solver import MAX_OPEN_VARIABLES, MAX_VARIABLES
 from causeprobe.text import split_text
 
 MAX_CHARACTERS = 5_000_000
 _MAX_NAMES = 26
 
-_PREMISE_LEAD = re.compile(r"[\s\ufeff]*+(?:premises?\s*+:\s*+)?", re.IGNORECASE)
-_HYPOTHESIS_LEAD = re.compile(r"\s*+(?:hypothesis\s*+:\s*+)?", re.IGNORECASE)
-_BREAKS = (
-    re.compile(r"(?<!i\.e)[.!?](?=\s|$)|;", re.IGNORECASE),
-    # Text that fails as a whole is cut further: after "…as follows:", then at line breaks.
-    re.compile(r"(?<!variables):", re.IGNORECASE),
-    re.compile(r"\n"),
+_PREMISE_LEAD = re.compile(
+    rf"[\s\ufeff]*+(?:premises?\s*+:\s*+)?(?:{LIST_NUMBER}\s*+)?", re.IGNORECASE
 )
-_Found = tuple[int, int, Reading]
+_HYPOTHESIS_LEAD = re.compile(r"\s*+(?:hypothesis\s*+:\s*+)?", re.IGNORECASE)
+_MARKER = re.compile(r"hypothesis\s*+:", re.IGNORECASE)
 
 
 def parse(text: str) -> Problem:
@@ -34,16 +31,25 @@ def parse(text: str) -> Problem:
     >>> parse("A ⊥ B. Hypothesis: B causes A.").question.hypothesis
     Hypothesis(claim=<Claim.CAUSE: 'cause'>, x=1, y=0)
     """
-    return parse_parts(*split_text(text))
+    _check_length(len(text))
+    if _MARKER.search(text):
+        return parse_parts(*split_text(text))
+    found = list(sentences(text, _lead_end(_PREMISE_LEAD, text), len(text)))
+    last = found[-1].start if found else 0
+    return parse_parts(text[:last], text[last:])
 
 
-def parse_parts(premise: str, hypothesis: str) -> Problem:
-    """As ``parse``, for text that ``split_text`` has cut."""
-    if len(premise) + len(hypothesis) > MAX_CHARACTERS:
+def _check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
         raise LimitError(
             f"The text is longer than the limit of {MAX_CHARACTERS:,} characters; "
             "give one premise and one hypothesis."
         )
+
+
+def parse_parts(premise: str, hypothesis: str) -> Problem:
+    """As ``parse``, for text that ``split_text`` has cut."""
+    _check_length(len(premise) + len(hypothesis))
     passage = parse_premise(premise)
     if isinstance(passage, str):
         raise ParseError(passage)
@@ -67,22 +73,22 @@ def parse_premise(text: str) -> Passage | str:
 
 
 def _parse_premise(text: str) -> Passage:
-    found = list(_sentences(text, _lead_end(_PREMISE_LEAD, text), len(text)))
+    found = list(sentences(text, _lead_end(_PREMISE_LEAD, text), len(text)))
     said = [(text[start:stop], reading) for start, stop, reading in found]
     _check_roles(said)
     names = _variables(said)
     known: dict[str, int] = {}
-    sentences = []
+    resolved = []
     for sentence, reading in said:
         if reading.count not in (None, len(names)):
             raise ParseError(
                 f"{quote(sentence)} speaks of {reading.count} variables, but the premise names "
                 f"{len(names)}; make the two agree."
             )
-        sentences.append(_resolved(sentence, reading, names, known))
+        resolved.append(_resolved(sentence, reading, names, known))
     starts = [*(start for start, _, _ in found), len(text)]
     ends = (text[stop:following] for (_, stop, _), following in zip(found, starts[1:], strict=True))
-    return Passage(names, text[: starts[0]], tuple(sentences), tuple(ends))
+    return Passage(names, text[: starts[0]], tuple(resolved), tuple(ends))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -90,7 +96,7 @@ def _parse_question(
     text: str, names: tuple[str, ...], declared: bool
 ) -> tuple[Question, tuple[str, ...]]:
     """The question, and ``names`` followed by any that only the question has."""
-    found = list(_sentences(text, _lead_end(_HYPOTHESIS_LEAD, text), len(text)))
+    found = list(sentences(text, _lead_end(_HYPOTHESIS_LEAD, text), len(text)))
     if len(found) > 1:
         extra = text[found[1][0] : found[1][1]]
         raise ParseError(f"{quote(extra)} follows the hypothesis; give one claim, and put it last.")
@@ -103,9 +109,10 @@ def _parse_question(
         raise ParseError(
             f"{quote(sentence)} is no causal claim, so there is no hypothesis; {example}"
         )
+    mentioned = names
     for name in reading.names:
         if not declared and index_of(name, names) is None:
-            check_undeclared(name, names, sentence, strict=True)
+            check_undeclared(name, mentioned, sentence, strict=True)
             names = (*names, " ".join(name.split()))
     return Question(text[:start], _resolved(sentence, reading, names, {}), text[stop:]), names
 
@@ -113,28 +120,6 @@ def _parse_question(
 def _lead_end(lead: re.Pattern[str], text: str) -> int:
     match = lead.match(text)
     return match.end() if match else 0
-
-
-def _sentences(text: str, start: int, stop: int, depth: int = 0) -> Iterator[_Found]:
-    """The span and reading of each sentence of ``text[start:stop]``."""
-    cuts = [mark.start() for mark in _BREAKS[depth].finditer(text, start, stop)]
-    for cut in (*cuts, stop):
-        piece = text[start:cut]
-        sentence = piece.strip()
-        first = start + len(piece) - len(piece.lstrip())
-        if reading := sentence and read_sentence(sentence):
-            yield first, first + len(sentence), reading
-        elif not sentence or (depth and sentence.lower() == NO_STATEMENTS):
-            pass
-        elif depth + 1 < len(_BREAKS):
-            yield from _sentences(text, first, first + len(sentence), depth + 1)
-        else:
-            raise ParseError(
-                f"Cannot read {quote(sentence)}; use a known wording, such as "
-                '"A correlates with B.", "A and B are independent given C." or, as the '
-                'hypothesis, "A directly causes B."'
-            )
-        start = cut + 1
 
 
 def _check_roles(said: Sequence[tuple[str, Reading]]) -> None:
@@ -157,14 +142,14 @@ def _variables(said: Sequence[tuple[str, Reading]]) -> tuple[str, ...]:
         if isinstance(reading.row, Opening):
             _check_limit(len(reading.names))
             return tuple(" ".join(name.split()) for name in reading.names)
-    names: dict[str, str] = {}
+    names: dict[str, str] = {}  # as first spelled, line breaks included
     for sentence, reading in said:
         for name in reading.names:
             if folded(name) not in names:
                 check_undeclared(name, names.values(), sentence, strict=False)
-                names[folded(name)] = " ".join(name.split())
+                names[folded(name)] = name
                 _check_limit(len(names))
-    return tuple(names[key] for key in sorted(names))
+    return tuple(" ".join(names[key].split()) for key in sorted(names))
 
 
 def _check_limit(count: int) -> None:

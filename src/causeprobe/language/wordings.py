@@ -5,7 +5,9 @@ In a form, ``{0}`` is X and ``{1}`` is Y. Adding a row here teaches both the wri
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
+from causeprobe.language import typed
 from causeprobe.logic.claims import Claim
 from causeprobe.logic.statements import Scope
 
@@ -37,7 +39,7 @@ class Completeness:
 
 @dataclass(frozen=True, slots=True)
 class Relation:
-    """One (in)dependence. ``conditional`` says whether a conditioning set must or must not follow."""
+    """One (in)dependence. ``conditional``: a conditioning set must follow, or must not."""
 
     form: str
     opposite_form: str
@@ -160,25 +162,13 @@ NO_STATEMENTS = "none"
 
 OPENINGS = (
     *dict.fromkeys(style.opening for style in STYLES),
-    Opening("Suppose there is a closed system of {count} variables: {names}"),
-    Opening("There are {count} variables, {names}"),
-    Opening("There are {count} variables: {names}"),
-    Opening("The variables are {names}"),
-    Opening("Variables: {names}"),
+    *map(Opening, typed.OPENINGS),
 )
 COMPLETENESS = (
     *dict.fromkeys(row for style in STYLES for row in (style.closed, style.compact)),
-    Completeness("All the statistical relations are as follows", Scope.CLOSED),
-    Completeness("These are all the statistical relations", Scope.CLOSED),
+    *(Completeness(form, Scope.CLOSED) for form in typed.CLOSED),
 )
-GIVEN = (
-    *dict.fromkeys(style.given for style in STYLES),
-    "conditional on",
-    "conditioned on",
-    "controlling for",
-    "after controlling for",
-    "when controlling for",
-)
+GIVEN = (*dict.fromkeys(style.given for style in STYLES), "\\mid", *typed.GIVEN)
 _INDEPENDENCES = (
     *dict.fromkeys(row for style in STYLES for row in (style.conditional, style.marginal)),
     Relation("{0} ⊥ {1}", "{0} not ⊥ {1}"),
@@ -186,26 +176,21 @@ _INDEPENDENCES = (
     Relation("{0} ⟂ {1}", "{0} not ⟂ {1}"),
     Relation("{0} ⫫ {1}", "{0} ⫫\u0338 {1}"),
     Relation("{0} _||_ {1}", "{0} not _||_ {1}"),
+    Relation("{0} \\perp {1}", "{0} \\not \\perp {1}"),
     Relation("{0} does not correlate with {1}", "{0} does correlate with {1}"),
-    Relation("{0} doesn't correlate with {1}", "{0} is not independent of {1}"),
-    Relation("{0} isn't correlated with {1}", "{0} isn't independent of {1}"),
-    Relation("{0} is uncorrelated with {1}", "{0} is dependent on {1}"),
-    Relation("{0} is independent from {1}", "{0} is not independent from {1}"),
-    Relation("{0} is not associated with {1}", "{0} is associated with {1}"),
-    Relation("{0} and {1} are not correlated", "{0} and {1} are not independent"),
-    Relation("{0} and {1} aren't correlated", "{0} and {1} aren't independent"),
-    Relation("{0} and {1} are uncorrelated", "{0} and {1} are dependent"),
     Relation("{0} and {1} do not correlate", "{0} and {1} correlate"),
-    *(
-        Relation(form.format(f"{adverb} independent"), other.format(f"{adverb} dependent"), True, c)
-        for adverb, c in (("conditionally", True), ("marginally", False))
-        for form, other in (
-            ("{{0}} and {{1}} are {}", "{{0}} and {{1}} are {}"),
-            ("{{0}} is {} of {{1}}", "{{0}} is {} on {{1}}"),
-        )
-    ),
 )
 RELATIONS = tuple(side for row in _INDEPENDENCES for side in (row, row.opposite))
+_PLAIN = {False: "{0} is not independent of {1}", True: "{0} is independent of {1}"}
+
+
+def typed_relations() -> list[Relation]:
+    """The many other ways to state a relation. They are built only if a text needs them."""
+    return [
+        Relation(form, _PLAIN[not independent], independent, conditional)
+        for form, independent, conditional in typed.relations()
+    ]
+
 
 _EXISTS = "There exists at least one"
 _FORMS: dict[Wording, dict[Claim | None, tuple[str, ...]]] = {
@@ -228,29 +213,7 @@ _FORMS: dict[Wording, dict[Claim | None, tuple[str, ...]]] = {
         Claim.COMMON_CHILD: (_EXISTS + " collider (i.e., a common child) of {0} and {1}",),
         Claim.COMMON_PARENT: (_EXISTS + " confounder (i.e., a common parent) of {0} and {1}",),
     },
-    Wording.TYPED: {
-        Claim.DIRECT: (
-            "{0} causes {1} directly",
-            "{0} is a direct cause of {1}",
-            "{1} is directly caused by {0}",
-            "{0} is a parent of {1}",
-            "Does {0} directly cause {1}",
-            "{0} -> {1}",
-            "{0} → {1}",
-        ),
-        Claim.CAUSE: (
-            "{0} causes {1}",
-            "{0} is a cause of {1}",
-            "{1} is caused by {0}",
-            "{0} is an ancestor of {1}",
-            "Does {0} cause {1}",
-        ),
-        Claim.INDIRECT: ("{0} causes {1}, but not directly", "{0} indirectly causes {1}"),
-        Claim.COMMON_EFFECT: ("{0} and {1} have a common effect",),
-        Claim.COMMON_CAUSE: ("{0} and {1} have a common cause",),
-        Claim.COMMON_CHILD: ("{0} and {1} have a common child",),
-        Claim.COMMON_PARENT: ("{0} and {1} have a common parent",),
-    },
+    Wording.TYPED: typed.CLAIMS,
     Wording.HELD_OUT: {
         Claim.DIRECT: ("{0} has a direct effect on {1}", "{0} is an immediate cause of {1}"),
         Claim.CAUSE: ("{0} has a causal effect on {1}", "Some causal path leads from {0} to {1}"),
@@ -300,6 +263,8 @@ ASSERTIONS = (
 )
 
 
-def assertions(wording: Wording, claim: Claim | None) -> list[Assertion]:
+@cache
+def assertions(wording: Wording, claim: Claim | None) -> tuple[Assertion, ...]:
     """The unambiguous ways in which ``wording`` puts ``claim``."""
-    return [a for a in ASSERTIONS if (a.wording, a.claim, a.reads_as) == (wording, claim, None)]
+    wanted = wording, claim, None
+    return tuple(a for a in ASSERTIONS if (a.wording, a.claim, a.reads_as) == wanted)

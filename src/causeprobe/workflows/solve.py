@@ -1,5 +1,6 @@
 """``solve``: the verdict on one premise and hypothesis, with the reasons."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -17,6 +18,8 @@ from causeprobe.logic.statements import Scope
 from causeprobe.report.picture import Picture
 
 Named = list[list[str]]
+# A shell passes "\n" on as two characters. LaTeX's \not is something else.
+_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n(?!ot\b)")
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ def solve(text: str, *, draw: str | Path | None = None) -> Solution:
     """
     if draw is not None and Path(draw).suffix.lower() not in (".svg", ".png"):
         raise InputError(f"Cannot draw to {draw}; give a file that ends in .svg or .png.")
-    solution = explain(parse(text))
+    solution = explain(parse(_ESCAPED_BREAK.sub("\n", text)))
     if draw is not None:
         from causeprobe.report.drawing import save_pictures
 
