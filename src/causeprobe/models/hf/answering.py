@@ -106,6 +106,11 @@ class ByGeneration(_Prompted):
     """The answer is read from a greedy reply."""
 
     def __init__(self, model: LanguageModel, prompt: Prompt) -> None:
+        if not model.fits((0,), model.settings.max_new_tokens):
+            raise InputError(
+                f"The reply would fill this model's {model.checkpoint.context:,} tokens; lower "
+                "--max-new-tokens."
+            )
         super().__init__(model, prompt, model.settings.max_new_tokens)
 
     def _encode(self, text: str) -> Tokens | None:

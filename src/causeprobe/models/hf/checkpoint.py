@@ -1,5 +1,7 @@
 """Reading a checkpoint: safetensors only, and none of its own code."""
 
+import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -71,14 +73,17 @@ class Source:
             commit = None if folder.is_dir() else extract_commit_hash(path, None)
             if path is None:
                 raise FileNotFoundError(f"it has no {CONFIG_NAME}")
-        with _reading(name, "serve it and use api:NAME, since causeprobe runs no model's own code"):
+            stated = json.loads(Path(path).read_text(encoding="utf-8"))
+            if "auto_map" in stated and stated.get("model_type") not in transformers.CONFIG_MAPPING:
+                raise InputError(
+                    f"{quote(name)} brings its own code, which causeprobe does not run; serve it "
+                    "and use api:NAME."
+                )
+            if str(stated.get("transformers_weights")).endswith(".bin"):
+                raise InputError(f"{quote(name)} names pickled weights; save it as safetensors.")
             config = transformers.AutoConfig.from_pretrained(
                 name, revision=commit, trust_remote_code=False
             )
-        if not str(getattr(config, "transformers_weights", "") or ".json").endswith(
-            (".safetensors", ".json")
-        ):
-            raise InputError(f"{quote(name)} names pickled weights; save it as safetensors.")
         return cls(name, commit, config, kind_of(name, config))
 
     def load(self, settings: HfSettings) -> Checkpoint:
@@ -88,11 +93,13 @@ class Source:
             dtype = Dtype.FLOAT32
         spread = state.device.type == "cuda" and state.num_processes == 1
         files = {"revision": self.revision, "trust_remote_code": False}
-        with _reading(self.name, "save its tokenizer beside it"):
+        with _reading(self.name, "save a working tokenizer beside it"):
             tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, **files)
             # Without the tokenizer's files, transformers makes one that knows no words.
             if len(tokenizer.get_vocab().keys() - tokenizer.get_added_vocab().keys()) < 2:
                 raise FileNotFoundError("it has no vocabulary")
+            if self.kind is Kind.CAUSAL and tokenizer.chat_template:
+                tokenizer.apply_chat_template([{"role": "user", "content": "Is it so?"}])
         with _reading(self.name, "it needs whole safetensors weights, and the memory to hold them"):
             network, report = getattr(transformers, _LOADERS[self.kind]).from_pretrained(
                 self.name,
@@ -108,6 +115,11 @@ class Source:
                 f"{quote(self.name)} lacks weights such as {missing[0]}, so its answers would be "
                 "random; give a model that was saved with its head."
             )
+        if tokenizer.vocab_size > network.get_input_embeddings().weight.size(0):
+            raise InputError(
+                f"The tokenizer of {quote(self.name)} has more words than its network; save the "
+                "one that it was trained with."
+            )
         context = context_of(network, tokenizer, settings.context)
         return Checkpoint(self.kind, network.eval(), tokenizer, context, self.revision)
 
@@ -116,10 +128,17 @@ class Source:
 def _reading(name: str, remedy: str) -> Iterator[None]:
     """Keep transformers quiet, and make one line of whatever a bad checkpoint raises in it."""
     verbosity = transformers_logging.get_verbosity()
+    bars = transformers_logging.is_progress_bar_enabled()
     transformers_logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers_logging.disable_progress_bar()
     try:
         yield
+    except InputError:
+        raise
     except Exception as error:
         raise InputError(f"Cannot load {quote(name)} ({first_line(error)}); {remedy}.") from error
     finally:
         transformers_logging.set_verbosity(verbosity)
+        if bars:
+            transformers_logging.enable_progress_bar()

@@ -18,7 +18,7 @@ from causeprobe.models.hf.prefix_tree import Indices, PrefixTree
 from causeprobe.progress import progress
 
 # Attention within a run is quadratic and mostly masked, so runs only just fill the device.
-_CPU_RUN, _ACCELERATOR_RUN = 256, 2048
+_CPU_RUN, _ACCELERATOR_RUN = 512, 2048
 
 
 def tree_logprobs(
