@@ -1,10 +1,40 @@
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 # A bug inside an in-process command shows as its traceback, not as exit status 1.
 os.environ["CAUSEPROBE_DEBUG"] = "1"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    def refusal(self, status=2):
+        """The one line of an error, checked for its form."""
+        assert self.status == status, self.err
+        assert not self.out
+        (line,) = self.err.splitlines()
+        assert line.startswith("Error: ")
+        return line
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs the command line in this process, in an empty current folder."""
+    from causeprobe.cli.main import run
+
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments):
+        capsys.readouterr()
+        return Outcome(run(list(map(str, arguments))), *capsys.readouterr())
+
+    return invoke
 
 
 @pytest.fixture(scope="session")

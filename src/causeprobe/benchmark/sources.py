@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from causeprobe.benchmark.files.formats import known_format
+from causeprobe.benchmark.files.formats import known_format, name_parts
 from causeprobe.benchmark.splits import Split
 from causeprobe.errors import InputError, first_line, quote
 
@@ -15,7 +15,10 @@ _SPLIT_NAMES = {
     "validation": Split.DEV,
     "test": Split.TEST,
 }
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+# The datasets library uploads a split as data/train-00000-of-00001.parquet.
+_UPLOADS = "data"
+_SHARD = re.compile(r"-\d+-of-\d+(-[0-9a-f]+)?$")
+_HUB_NAME = re.compile(r"(?P<name>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>[\w./-]+))?")
 
 
 def locate(source: str | Path) -> Path | dict[Split, Path]:
@@ -25,8 +28,9 @@ def locate(source: str | Path) -> Path | dict[Split, Path]:
         return _splits_in(path, str(source))
     if path.exists():
         return path
-    if _HUB_NAME.fullmatch(str(source)) and not known_format(path) and not path.parent.exists():
-        return _splits_in(_download(str(source)), str(source))
+    hub = _HUB_NAME.fullmatch(str(source))
+    if hub and not known_format(path) and not path.parent.exists():
+        return _splits_in(_download(hub["name"], hub["revision"]), str(source))
     raise InputError(
         f"{path} does not exist; give an item file, a folder of splits, or a hub name such as "
         "causalnlp/corr2cause."
@@ -34,16 +38,7 @@ def locate(source: str | Path) -> Path | dict[Split, Path]:
 
 
 def _splits_in(folder: Path, name: str) -> dict[Split, Path]:
-    found: dict[Split, Path] = {}
-    for path in sorted(folder.iterdir()):
-        split = _SPLIT_NAMES.get(path.name.lower().partition(".")[0])
-        if split and known_format(path):
-            if split in found:
-                raise InputError(
-                    f"{name} has two {split} splits, {found[split].name} and {path.name}; "
-                    "move one away, or give a single file."
-                )
-            found[split] = path
+    found = _split_files(folder, "*", name) or _split_files(folder, f"{_UPLOADS}/*-of-*", name)
     if not found:
         raise InputError(
             f"{name} holds no train, dev or test file (such as test.csv); name the files so, or "
@@ -52,12 +47,28 @@ def _splits_in(folder: Path, name: str) -> dict[Split, Path]:
     return {split: found[split] for split in Split if split in found}
 
 
-def _download(name: str) -> Path:
+def _split_files(folder: Path, pattern: str, name: str) -> dict[Split, Path]:
+    found: dict[Split, Path] = {}
+    for path in filter(known_format, sorted(folder.glob(pattern))):
+        split = _SPLIT_NAMES.get(_SHARD.sub("", name_parts(path)[0].lower()))
+        if split and found.setdefault(split, path) != path:
+            raise InputError(
+                f"{name} has more than one {split} file, {found[split].name} and {path.name}; "
+                "join them, move one away, or give a single file."
+            )
+    return found
+
+
+def _download(name: str, revision: str | None) -> Path:
+    """Fetch the splits alone: Corr2Cause's repository also holds two perturbed copies of each."""
     from huggingface_hub import snapshot_download
 
+    forms = ("{}.*", "{}-*-of-*", _UPLOADS + "/{}-*-of-*")
+    patterns = [form.format(split) for form in forms for split in _SPLIT_NAMES]
     try:
-        patterns = [f"{split}.*" for split in _SPLIT_NAMES]
-        return Path(snapshot_download(name, repo_type="dataset", allow_patterns=patterns))
+        return Path(
+            snapshot_download(name, repo_type="dataset", revision=revision, allow_patterns=patterns)
+        )
     except Exception as error:  # the hub's and the HTTP client's errors share no narrower base
         raise InputError(
             f"{quote(name)} is not a local path, and cannot be downloaded from the hub "

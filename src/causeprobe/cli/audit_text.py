@@ -43,6 +43,8 @@ def _file_lines(audit: Mapping[str, Any]) -> Iterator[str]:
     ambiguous = audit["ambiguous"]
     yield f'Labels that hang on "but not a direct one": {len(ambiguous):,}{_some(ambiguous)}'
     yield f"Duplicates of an earlier row: {len(audit['duplicates']):,}{_some(audit['duplicates'])}"
+    if repeated := audit["repeated_ids"]:
+        yield f"Rows with an earlier row's id: {len(repeated):,}{_some(repeated)}"
     if audit["shortcuts"]:
         yield "Without reading the premise:"
         for name, score in audit["shortcuts"].items():
@@ -53,4 +55,4 @@ def _file_lines(audit: Mapping[str, Any]) -> Iterator[str]:
             f"{later['labelled_1']:,} of them are labelled 1"
         )
     if audit["fixed"]:
-        yield f"Corrected copy: {audit['fixed']}"
+        yield f"Corrected copy: {audit['fixed']} (labels changed or filled in: {audit['corrected']:,})"

@@ -12,6 +12,10 @@ from causeprobe.cli.audit_text import audit_lines
 from causeprobe.cli.options import AsJson, Seed, Shift, reads_files
 from causeprobe.seeds import DEFAULT_SEED
 
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace an existing file that is not earlier output.")
+]
+
 
 @reads_files
 def perturb(
@@ -21,13 +25,16 @@ def perturb(
     out: Annotated[Path | None, Option(metavar="FILE", help="By default NAME.PROBE.EXT.")] = None,
     seed: Seed = DEFAULT_SEED,
     shift: Shift = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a file's rows again under one probe.
 
     Example:
       causeprobe perturb data/test.csv --probe rename --out renamed.csv
     """
-    done = causeprobe.perturb(file, probe, out, seed=seed, shift=shift, options=options)
+    done = causeprobe.perturb(
+        file, probe, out, seed=seed, shift=shift, overwrite=overwrite, options=options
+    )
     print(
         f"{done.path}: {done.rows:,} rows; {done.probe} changed {done.changed:,} and passed "
         f"{done.rows - done.changed:,} through ({done.unreadable:,} unreadable); "
@@ -43,6 +50,7 @@ def audit(
     fix: Annotated[
         Path | None, Option(metavar="FILE", help="Write a corrected copy (a folder, for splits).")
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Solve every row of a file, and report wrong labels and shortcuts.
 
@@ -50,7 +58,7 @@ def audit(
       causeprobe audit data/test.csv --fix fixed.csv
       causeprobe audit data --json
     """
-    result = causeprobe.audit(source, fix=fix, options=options).to_json()
+    result = causeprobe.audit(source, fix=fix, overwrite=overwrite, options=options).to_json()
     print(json.dumps(result) if as_json else "\n".join(audit_lines(result)))
 
 

@@ -1,5 +1,6 @@
 """The ``causeprobe`` command."""
 
+import gc
 import inspect
 import io
 import logging
@@ -73,7 +74,7 @@ def _root(
 
 
 def run(arguments: list[str] | None = None) -> int:
-    """Run a command, and return 0 for a job done, 2 for bad input or usage, 130 for Ctrl-C, or 1."""
+    """Run a command. Return 0 for a job done, 2 for bad input or usage, 130 for Ctrl-C, or 1."""
     logger, handler = logging.getLogger("causeprobe"), logging.StreamHandler()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
@@ -108,4 +109,6 @@ def main() -> None:
     # Arrows and accents must survive a pipe on Windows, whose default encoding lacks them.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Items are many, long-lived and hold no cycles: frequent collections only walk them again.
+    gc.set_threshold(100_000)
     sys.exit(run())

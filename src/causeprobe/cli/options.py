@@ -49,7 +49,7 @@ _READING = {
 
 
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
-    """Offer each field of ``ReadOptions`` as a flag, and pass them to ``command`` as ``options``."""
+    """Offer each field of ``ReadOptions`` as a flag; ``command`` gets them as ``options``."""
 
     @wraps(command)
     def with_flags(**arguments: Any) -> None:

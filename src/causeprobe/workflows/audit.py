@@ -1,16 +1,17 @@
 """``audit``: solve every row of a file, and say what is wrong with it."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
-from itertools import combinations
+from functools import partial
+from itertools import combinations, compress, islice
 from pathlib import Path
 from typing import Any
 
 from causeprobe.analysis.shortcuts import Shortcut, score_shortcuts
-from causeprobe.atomic import make_folder
-from causeprobe.benchmark.files.columns import ReadOptions
-from causeprobe.benchmark.files.formats import Row, format_of
-from causeprobe.benchmark.files.item_file import ItemFile, read_items
+from causeprobe.benchmark.files.cells import read_parts
+from causeprobe.benchmark.files.columns import ReadOptions, find_columns
+from causeprobe.benchmark.files.formats import known_format
+from causeprobe.benchmark.files.item_file import NO_LABEL, ItemFile, read_items
+from causeprobe.benchmark.files.reading import read_rows
 from causeprobe.benchmark.items import Item, by_premise
 from causeprobe.benchmark.solving import (
     Facts,
@@ -26,7 +27,10 @@ from causeprobe.errors import InputError
 from causeprobe.language.parser import parse_parts
 from causeprobe.logic.claims import Verdict
 from causeprobe.progress import progress
+from causeprobe.workflows.copies import check_target
 from causeprobe.workflows.solve import explain
+
+_ROWS_COMPARED = 100
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,9 @@ class Audit:
     """Rows count from 0. ``wrong``, ``inconsistent`` and ``unreadable`` share no row.
 
     ``ambiguous`` rows would get the other label under a literal reading of their hypothesis.
-    ``duplicates`` repeat the text of an earlier row. ``later_cause`` counts the rows whose claimed
-    cause sorts after its effect, and how many of them are labelled 1.
+    ``duplicates`` repeat the text of an earlier row, and ``repeated_ids`` its id. ``later_cause``
+    counts the rows whose claimed cause sorts after its effect, and how many of them are labelled 1.
+    ``corrected`` counts the labels that differ in the copy ``fixed``.
     """
 
     file: str
@@ -46,12 +51,14 @@ class Audit:
     unreadable: list[int]
     ambiguous: list[int]
     duplicates: list[int]
+    repeated_ids: list[int]
     groups: int
     shortcuts: dict[str, Shortcut]
     later_cause: dict[str, int]
     reasons: dict[int, str]
-    fixed: str | None = None
-    group_names: frozenset[str] = field(default=frozenset(), repr=False)
+    fixed: str | None
+    corrected: int
+    group_names: frozenset[str] = field(repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "group_names"}
@@ -71,21 +78,35 @@ class FolderAudit:
 
 
 def audit(
-    source: str | Path, *, fix: str | Path | None = None, options: ReadOptions | None = None
+    source: str | Path,
+    *,
+    fix: str | Path | None = None,
+    overwrite: bool = False,
+    options: ReadOptions | None = None,
 ) -> Audit | FolderAudit:
     """Audit a file, or each split of a folder or hub data set.
 
     ``fix`` names a corrected copy (a folder, for splits). Wrong and missing labels are replaced;
-    inconsistent and unreadable rows, and all other columns, stay as they are.
+    inconsistent rows, unreadable cells and all other columns stay as they are. An existing file is
+    replaced only if it is an earlier copy of the same rows, or with ``overwrite``.
     """
-    found = locate(source)
-    target = None if fix is None else Path(fix)
+    found, options = locate(source), options or ReadOptions()
+    targets = {}
+    if fix is not None:
+        out = Path(fix).expanduser()
+        if isinstance(found, Path):
+            targets = {found: out}
+        elif known_format(out):
+            raise InputError(f"{source} holds splits, so give --fix a folder in place of {out}.")
+        else:
+            targets = {path: out / path.name for path in found.values()}
+    for path, target in targets.items():
+        check_target(path, target, partial(_same_texts, path, options), overwrite=overwrite)
+
     if isinstance(found, Path):
-        return _audit_file(found, target, options)
-    if target:
-        make_folder(target)
+        return _audit_file(read_items(found, options), targets.get(found))
     splits = {
-        split.value: _audit_file(path, target and target / path.name, options, may_be_empty=True)
+        split.value: _audit_file(read_items(path, options, may_be_empty=True), targets.get(path))
         for split, path in found.items()
     }
     shared = {
@@ -94,6 +115,18 @@ def audit(
     }
     groups = frozenset[str]().union(*(a.group_names for a in splits.values()))
     return FolderAudit(splits, shared, sum(a.rows for a in splits.values()), len(groups))
+
+
+def _same_texts(source: Path, options: ReadOptions, copy: Path) -> bool:
+    """Whether the two files start with the same texts, under the same columns."""
+
+    def start(path: Path, options: ReadOptions) -> list[object]:
+        return [
+            (row.keys() - {"label"}, read_parts(row, find_columns(tuple(row), options, "").text))
+            for row in islice(read_rows(path, options), _ROWS_COMPARED)
+        ]
+
+    return start(source, options) == start(copy, replace(options, encoding=ReadOptions.encoding))
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,64 +142,55 @@ class _Check:
         return self.facts.verdict if self.facts else None
 
 
-def _audit_file(
-    path: Path, fix: Path | None, options: ReadOptions | None, *, may_be_empty: bool = False
-) -> Audit:
-    if fix:
-        format_of(fix)
-        if fix.exists() and fix.samefile(path):
-            raise InputError(f"--fix would overwrite {path}; choose another path for the copy.")
-        make_folder(fix.parent)
-    file = read_items(path, options, may_be_empty=may_be_empty)
+def _audit_file(file: ItemFile, fix: Path | None) -> Audit:
     if file.items and task_of(file.items).is_pair:
         raise InputError(
-            f"{path} holds the pair task, whose labels do not follow from its premises; audit "
+            f"{file.path} holds the pair task, whose labels do not follow from its premises; audit "
             "works on entailment items."
         )
-    checks = [check for _, check in sorted(_checks(file.items), key=lambda entry: entry[0])]
+    checks = _checks(file.items)
     reasons = {row: check.reason for row, check in enumerate(checks) if check.reason} | file.faults
-    unreadable = {row for row, check in enumerate(checks) if not check.verdict} | file.faults.keys()
-    inconsistent = {
-        r for r, c in enumerate(checks) if c.verdict is Verdict.INCONSISTENT
-    } - unreadable
-    wrong = reasons.keys() - unreadable - inconsistent
+    unreadable = {row for row in reasons if row in file.faults or not checks[row].verdict}
+    inconsistent = {row for row in reasons if checks[row].verdict is Verdict.INCONSISTENT}
+    inconsistent -= unreadable
 
-    solved = [
-        (replace(item, group=group_for(item, check.facts)), check.facts.alphabetical is False)
-        for item, check in zip(file.items, checks, strict=True)
-        if check.facts
-    ]
-    labelled = [(item, later) for item, later in solved if item.label is not None]
-    groups = frozenset(str(item.group) for item, _ in solved)
-    if fix:
-        _write_fixed(file, checks, fix)
+    groups, labelled, later = set(), [], []
+    for item, check in zip(file.items, checks, strict=True):
+        if check.facts:
+            groups.add(group := group_for(item, check.facts))
+            if item.label is not None:
+                labelled.append(Item(item.id, item.premise, item.hypothesis, item.label, group))
+                later.append(check.facts.alphabetical is False)
+    later_labels = [item.label for item in compress(labelled, later)]
     return Audit(
-        str(path),
-        len(checks),
-        file.columns.label is not None,
-        sorted(wrong),
-        sorted(inconsistent),
-        sorted(unreadable),
-        [row for row, check in enumerate(checks) if check.ambiguous],
-        _duplicates(file.items),
-        len(groups),
-        score_shortcuts([item for item, _ in labelled], [later for _, later in labelled]),
-        {
-            "rows": sum(later for _, later in labelled),
-            "labelled_1": sum(later and item.label == 1 for item, later in labelled),
-        },
-        dict(sorted(reasons.items())),
-        fix and str(fix),
-        groups,
+        file=str(file.path),
+        rows=len(checks),
+        has_labels=file.columns.label is not None,
+        wrong=sorted(reasons.keys() - unreadable - inconsistent),
+        inconsistent=sorted(inconsistent),
+        unreadable=sorted(unreadable),
+        ambiguous=[row for row, check in enumerate(checks) if check.ambiguous],
+        duplicates=_duplicates(file.items),
+        repeated_ids=[row for row, _ in file.repeated_ids()],
+        groups=len(groups),
+        shortcuts=score_shortcuts(labelled, later),
+        later_cause={"rows": len(later_labels), "labelled_1": later_labels.count(1)},
+        reasons=dict(sorted(reasons.items())),
+        fixed=str(fix) if fix else None,
+        corrected=_write_fixed(file, checks, fix) if fix else 0,
+        group_names=frozenset(groups),
     )
 
 
-def _checks(items: list[Item]) -> Iterator[tuple[int, _Check]]:
+def _checks(items: list[Item]) -> list[_Check]:
+    """Rows are solved premise by premise, so that each is read once whatever their order."""
+    checks: dict[int, _Check] = {}
     for rows in progress(by_premise(items), "Solving"):
         known: dict[tuple[str, int | None], _Check] = {}
         for row in rows:
             key = (items[row].hypothesis, items[row].label)
-            yield row, known.get(key) or known.setdefault(key, _check(items[row]))
+            checks[row] = known.get(key) or known.setdefault(key, _check(items[row]))
+    return [checks[row] for row in range(len(items))]
 
 
 def _check(item: Item) -> _Check:
@@ -192,13 +216,16 @@ def _duplicates(items: list[Item]) -> list[int]:
     return [r for r, item in rows if first.setdefault((item.premise, item.hypothesis), r) != r]
 
 
-def _write_fixed(file: ItemFile, checks: list[_Check], target: Path) -> None:
+def _write_fixed(file: ItemFile, checks: list[_Check], target: Path) -> int:
+    """Write the corrected copy, and return the number of labels that differ in it."""
     column = file.columns.label or "label"
-
-    def corrected(row: int) -> Row:
-        verdict, label = checks[row].verdict, file.items[row].label
-        if verdict is None or verdict is Verdict.INCONSISTENT or verdict.label == label:
-            return {}
-        return {column: file.coding.write(verdict)}
-
-    file.write_copy(target, corrected, [column])
+    corrections = {
+        row: {column: file.coding.write(verdict)}
+        for row, check in enumerate(checks)
+        if (verdict := check.verdict)
+        and verdict is not Verdict.INCONSISTENT
+        and verdict.label != file.items[row].label
+        and file.faults.get(row, NO_LABEL) == NO_LABEL
+    }
+    file.write_copy(target, lambda row, _: corrections.get(row, {}), [column])
+    return len(corrections)

@@ -1,20 +1,24 @@
 """``perturb``: write a file's rows again under one probe."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from causeprobe.benchmark.files.columns import ReadOptions
-from causeprobe.benchmark.files.formats import Row, format_of
+from causeprobe.benchmark.files.cells import part_cells
+from causeprobe.benchmark.files.columns import ReadOptions, plain
+from causeprobe.benchmark.files.formats import Row, name_parts
 from causeprobe.benchmark.files.item_file import ItemFile, read_items
+from causeprobe.benchmark.files.reading import read_rows
 from causeprobe.benchmark.probes.apply import Probed, apply_probe
 from causeprobe.benchmark.probes.base import Kind, Probe
 from causeprobe.benchmark.probes.catalogue import select_probes
 from causeprobe.benchmark.solving import task_of, why_unreadable
 from causeprobe.errors import InputError
 from causeprobe.graphs.groups import is_group_name
+from causeprobe.logic.claims import Verdict
 from causeprobe.seeds import DEFAULT_SEED
 from causeprobe.tasks import Task
+from causeprobe.workflows.copies import check_target
 
 log = logging.getLogger(__name__)
 
@@ -39,35 +43,38 @@ def perturb(
     *,
     seed: int = DEFAULT_SEED,
     shift: int | None = None,
+    overwrite: bool = False,
     options: ReadOptions | None = None,
 ) -> Perturbed:
     """Write the same rows, in order and with all their columns, to ``out``.
 
     The columns ``probe`` and ``changed`` are added, and ``stale`` for a control. ``out`` defaults
-    to ``NAME.PROBE.EXT`` in the current folder.
+    to ``NAME.PROBE.EXT`` in the current folder. An existing file is replaced only if ``perturb``
+    wrote it, or with ``overwrite``.
     """
-    path = Path(file)
+    path = Path(file).expanduser()
     chosen = _one_probe(probe, Task.ENTAILMENT, shift)
-    stem, _, suffixes = path.name.partition(".")
-    target = Path(out or f"{stem}.{chosen.name}.{suffixes}")
     source = read_items(path, options)
-    format_of(target)
-    if target.exists() and target.samefile(path):
-        raise InputError(f"--out would overwrite {path}; choose another file.")
+    stem, ending = name_parts(path)
+    target = Path(out or f"{stem}.{chosen.name}{ending}").expanduser()
+    columns = replace(source.options, encoding=ReadOptions.encoding)
+    check_target(path, target, lambda old: _is_perturbed(old, columns), overwrite=overwrite)
     chosen = _one_probe(probe, task_of(source.items), shift)
     probed = apply_probe(chosen, source.items, seed)
 
     unreadable = [row for row, result in enumerate(probed) if result.facts is None]
     if unreadable:
-        first = f"Row {unreadable[0]}: {why_unreadable(source.items[unreadable[0]])}"
+        row = unreadable[0]
+        first = f"Row {row}: {source.faults.get(row) or why_unreadable(source.items[row])}"
         if len(unreadable) == len(probed):
             raise InputError(f"No row of {path} can be read. {first}")
-        log.warning(
-            "%d rows cannot be read, and pass through unchanged. %s", len(unreadable), first
-        )
+        log.warning("Unreadable rows, which pass through unchanged: %d. %s", len(unreadable), first)
     added = [source.columns.label or "label"] if chosen.kind is Kind.SENSITIVE else []
     added += map(source.column, ["probe", "changed", *["stale"] * (chosen.kind is Kind.CONTROL)])
-    source.write_copy(target, lambda row: _changes(source, chosen, probed[row]), added)
+    copy = _Copy(source, chosen)
+    if taken := [name for name in ("probe", "changed", "stale") if name in copy.present]:
+        log.warning("The copy has new values in these columns: %s.", ", ".join(taken))
+    source.write_copy(target, lambda number, row: copy.changes(row, probed[number]), added)
     return Perturbed(
         target,
         chosen.name,
@@ -84,23 +91,40 @@ def perturb(
 
 def _one_probe(name: str, task: Task, shift: int | None) -> Probe:
     _, *others = probes = select_probes([name], task, shift)
-    if len(others) > 1:
+    if len(others) > 1 or not name.strip(", "):
         raise InputError("perturb applies one probe at a time; name one with --probe.")
     return probes[-1]
 
 
-def _changes(source: ItemFile, probe: Probe, result: Probed) -> Row:
-    changes = source.text_cells(result.item) if result.changed else {}
-    verdict = result.facts.verdict if result.facts else None
-    if probe.kind is Kind.SENSITIVE and verdict:
-        changes[source.columns.label or "label"] = source.coding.write(verdict)
-        if result.facts and source.columns.group and is_group_name(result.item.group):
-            changes[source.columns.group] = result.facts.group or result.item.group
-    column = source.column("verdict")
-    new_meaning = result.changed and probe.kind is not Kind.INVARIANT
-    if new_meaning and column in source.header and column != source.columns.label:
-        changes[column] = verdict
-    changes |= {source.column("probe"): probe.name, source.column("changed"): result.changed}
-    if probe.kind is Kind.CONTROL:
-        changes[source.column("stale")] = result.is_stale if verdict else None
-    return changes
+def _is_perturbed(path: Path, options: ReadOptions) -> bool:
+    return {"probe", "changed"} <= set(map(plain, next(read_rows(path, options), {})))
+
+
+class _Copy:
+    """The cells that a probe changes. Columns that repeat the text or the verdict follow suit."""
+
+    def __init__(self, source: ItemFile, probe: Probe) -> None:
+        self.source, self.probe = source, probe
+        self.present = {plain(column): column for column in source.header}
+        both = tuple(filter(None, map(self.present.get, ("premise", "hypothesis"))))
+        self.texts = {source.columns.text, *[both] * (len(both) == 2)}
+        verdicts = map(self.present.get, ("verdict", "relation"))
+        self.verdicts = [c for c in verdicts if c and c != source.columns.label]
+
+    def changes(self, row: Row, result: Probed) -> Row:
+        kind, columns, item = self.probe.kind, self.source.columns, result.item
+        verdict = result.facts.verdict if result.facts else None
+        cells: Row = {}
+        if result.changed:
+            for text in self.texts:
+                cells |= part_cells(row, text, item.premise, item.hypothesis)
+        if result.changed and kind is not Kind.INVARIANT:
+            cells |= {c: verdict for c in self.verdicts if row.get(c) in (*Verdict, "", None)}
+        if kind is Kind.SENSITIVE and result.facts and verdict:
+            cells[columns.label or "label"] = self.source.coding.write(verdict)
+            if columns.group and is_group_name(item.group):
+                cells[columns.group] = result.facts.group or item.group
+        marks: Row = {"probe": self.probe.name, "changed": result.changed}
+        if kind is Kind.CONTROL or "stale" in self.present:
+            marks["stale"] = result.is_stale if verdict else None
+        return cells | {self.present.get(name, name): value for name, value in marks.items()}

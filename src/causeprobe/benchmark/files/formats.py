@@ -1,5 +1,6 @@
-"""File formats, told from a file's name."""
+"""File formats, told from a file's name, and the guard that spreadsheet formats need."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 
@@ -7,8 +8,8 @@ from causeprobe.errors import InputError
 
 Row = dict[str, object]
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-"""A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first."""
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NUMBER = re.compile(r"[-+]?[\d.,]*(?:e[-+]?\d+)?", re.IGNORECASE)
 
 
 class Format(StrEnum):
@@ -35,6 +36,16 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
+def name_parts(path: Path) -> tuple[str, str]:
+    """The stem and the ending that gives the format.
+
+    >>> name_parts(Path("v1.2.csv.gz"))
+    ('v1.2', '.csv.gz')
+    """
+    stem = (path.with_suffix("") if is_gzipped(path) else path).stem
+    return stem, path.name.removeprefix(stem)
+
+
 def known_format(path: Path) -> Format | None:
     return _SUFFIXES.get((path.with_suffix("") if is_gzipped(path) else path).suffix.lower())
 
@@ -46,3 +57,13 @@ def format_of(path: Path) -> Format:
         f"Cannot tell the format of {path}; use a file that ends in "
         f"{', '.join(f'.{format}' for format in Format)}, with or without .gz."
     )
+
+
+def guarded(value: object) -> object:
+    """The cell with a leading apostrophe if a spreadsheet would run it as a formula."""
+    risky = isinstance(value, str) and value.startswith(_FORMULA_STARTS)
+    return f"'{value}" if risky and not _NUMBER.fullmatch(str(value)) else value
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and text.startswith(_FORMULA_STARTS, 1) else text

@@ -1,6 +1,6 @@
 """Files of items: read them, write generated ones, and write changed copies."""
 
-import re
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -8,18 +8,19 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from causeprobe.benchmark.files.cells import read_name, read_parts
 from causeprobe.benchmark.files.columns import Columns, ReadOptions, find_columns, is_header, plain
-from causeprobe.benchmark.files.formats import FORMULA_STARTS, Row
+from causeprobe.benchmark.files.formats import Row, format_of, guarded
 from causeprobe.benchmark.files.labels import Coding, read_label, read_pair_label
 from causeprobe.benchmark.files.reading import delimiter_of, read_rows, stored_schema
 from causeprobe.benchmark.files.writing import write_rows
 from causeprobe.benchmark.items import Item
 from causeprobe.errors import InputError, quote
-from causeprobe.tasks import Task
-from causeprobe.text import split_text
+from causeprobe.tasks import PairLabel, Task
 
-_PREMISE = re.compile(r"\s*premise\s*:\s*", re.IGNORECASE)
-_HYPOTHESIS = re.compile(r"\s*hypothesis\s*:\s*", re.IGNORECASE)
+log = logging.getLogger(__name__)
+
+NO_LABEL = "The label is missing; fill it in or remove the row."
 _GENERATED = {
     "input": pa.string(),
     "label": pa.int64(),
@@ -48,34 +49,47 @@ class ItemFile:
         _require_labels(self.path, self.header, self.columns)
         for row, fault in self.faults.items():
             raise InputError(f"Row {row} of {self.path}: {fault}")
+        for row, earlier in self.repeated_ids():
+            raise InputError(
+                f"Rows {earlier} and {row} of {self.path} share the id "
+                f"{quote(self.items[row].id)}; make the ids distinct, or remove the column to "
+                "number the rows."
+            )
+        return self.items
+
+    def repeated_ids(self) -> Iterator[tuple[int, int]]:
+        """Each row whose id an earlier row has, with that row."""
         seen: dict[str, int] = {}
         for row, item in enumerate(self.items):
             if (earlier := seen.setdefault(str(item.id), row)) != row:
-                raise InputError(
-                    f"Rows {earlier} and {row} of {self.path} share the id {quote(item.id)}; "
-                    "make the ids distinct, or remove the column to number the rows."
-                )
-        return self.items
+                yield row, earlier
 
     def column(self, name: str) -> str:
         """The file's own spelling of a column, or ``name`` if it has no such column."""
         return next((column for column in self.header if plain(column) == plain(name)), name)
 
-    def text_cells(self, item: Item) -> Row:
-        if len(self.columns.text) == 1:
-            return {self.columns.text[0]: item.text}
-        parts = _PREMISE.sub("", item.premise, 1), _HYPOTHESIS.sub("", item.hypothesis, 1)
-        return {c: part.strip() for c, part in zip(self.columns.text, parts, strict=True)}
+    def write_copy(
+        self, path: Path, changes: Callable[[int, Row], Row], added: Sequence[str]
+    ) -> None:
+        """Copy the file with ``changes(number, row)`` applied, and with the columns ``added``."""
+        delimiter, label = delimiter_of(self.path, self.options), self.columns.label
+        stays_delimited = delimiter and format_of(path).is_delimited
 
-    def write_copy(self, path: Path, changes: Callable[[int], Row], added: Sequence[str]) -> None:
-        """Copy the file with ``changes(row)`` applied, and the columns ``added`` if it lacks them."""
-        rows = enumerate(read_rows(self.path, self.options))
+        def changed(number: int, row: Row) -> Row:
+            new = changes(number, row)
+            if stays_delimited:
+                return row | {column: guarded(value) for column, value in new.items()}
+            new = row | new
+            if delimiter and label and new[label] in ("0", "1", "2", ""):
+                new[label] = int(str(new[label])) if new[label] else None  # CSV has no types
+            return new
+
         write_rows(
             path,
             list(dict.fromkeys([*self.header, *added])),
-            (row | changes(number) for number, row in rows),
+            (changed(*entry) for entry in enumerate(read_rows(self.path, self.options))),
             schema=stored_schema(self.path),
-            delimiter=delimiter_of(self.path, self.options),
+            delimiter=delimiter,
         )
 
 
@@ -98,85 +112,86 @@ def read_items(
     path: Path, options: ReadOptions | None = None, *, may_be_empty: bool = False
 ) -> ItemFile:
     """``may_be_empty`` is for a split that no group of a small sample fell into."""
-    options = options or ReadOptions()
-    header: dict[str, None] = {}
-    shared: dict[str, str] = {}
-    spellings: dict[str, object] = {}
-    items: list[Item] = []
-    faults: dict[int, str] = {}
-    keys: tuple[str, ...] = ()
-    columns = None
-    for number, row in enumerate(read_rows(path, options)):
-        if columns is None or tuple(row) != keys:  # each row of a JSON file has its own keys
-            keys = tuple(row)
-            header.update(dict.fromkeys(keys))
-            usable = keys if is_header(keys, options) else tuple(header)
-            columns = find_columns((*usable, *_named(options, usable)), options, str(path))
-        premise, hypothesis = (shared.setdefault(part, part) for part in _parts(row, columns))
-        label = pair_label = None
-        try:
-            if columns.label:
-                label = read_label(value := row.get(columns.label))
-                spellings.setdefault(repr(value), value)
-            if columns.pair_label and (pair_label := read_pair_label(row.get(columns.pair_label))):
-                label = pair_label.binary if label is None else label
-        except InputError as error:
-            faults[number] = str(error)
-        if not (premise.strip() or hypothesis.strip()):
-            faults[number] = "The text is empty; fill it in or remove the row."
-        id, group = (_scalar(row, column) for column in (columns.id, columns.group))
-        group = None if group is None else shared.setdefault(str(group), str(group))
-        items.append(
-            Item(
-                number if id is None else id,
-                premise,
-                hypothesis,
-                label,
-                group,
-                pair_label=pair_label,
-            )
-        )
+    reader = _RowReader(path, options or ReadOptions())
+    items = [reader.item(*entry) for entry in enumerate(read_rows(path, reader.options))]
+    header, options, faults = tuple(reader.header), reader.options, reader.faults
     if not items:
         if not may_be_empty:
             raise InputError(f"{path} has no rows; give a file with at least one item.")
-        header, options = dict.fromkeys(_GENERATED), ReadOptions(encoding=options.encoding)
-    columns = find_columns(tuple(header), options, str(path))
+        header, options = tuple(_GENERATED), ReadOptions(encoding=options.encoding)
+    columns = find_columns(header, options, str(path))
     if columns.label or columns.pair_label:
         for number in (n for n, item in enumerate(items) if item.label is None):
-            faults.setdefault(number, "The label is missing; fill it in or remove the row.")
-    coding = Coding.of(spellings.values())
-    return ItemFile(
-        path, options, tuple(header), columns, coding, items, dict(sorted(faults.items()))
-    )
+            faults.setdefault(number, NO_LABEL)
+    coding = Coding.of(value for value, _ in reader.labels.values())
+    if "2" in coding.spellings:
+        log.warning("%s: reading labels as 0 neutral, 1 entailment, 2 contradiction.", path)
+    return ItemFile(path, options, header, columns, coding, items, dict(sorted(faults.items())))
 
 
-def _named(options: ReadOptions, keys: Sequence[str]) -> Iterator[str]:
-    """Columns that the user named and one row lacks; whether the file has them shows at its end."""
-    present = set(map(plain, keys))
-    return (c for c in (options.label_column, options.id_column) if c and plain(c) not in present)
+class _RowReader:
+    """Turns rows into items, and notes the columns, label spellings and faults that it meets."""
+
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self.path, self.options = path, options
+        self.header: dict[str, None] = {}
+        self.labels: dict[str, tuple[object, int | None]] = {}
+        self.faults: dict[int, str] = {}
+        self._layouts: dict[tuple[str, ...], Columns] = {}
+        self._texts: dict[str, str] = {}
+
+    def item(self, number: int, row: Row) -> Item:
+        keys = tuple(row)  # each row of a JSON file has its own
+        columns = self._layouts.get(keys) or self._layouts.setdefault(keys, self._layout(keys))
+        premise = hypothesis = ""
+        label = pair_label = None
+        try:
+            premise, hypothesis = read_parts(row, columns.text)
+            label, pair_label = self._labels(row, columns)
+        except InputError as error:
+            self.faults[number] = str(error)
+        id = read_name(row.get(columns.id)) if columns.id else None
+        group = read_name(row.get(columns.group)) if columns.group else None
+        return Item(
+            number if id is None else id,
+            self._shared(premise),
+            self._shared(hypothesis),
+            label,
+            None if group is None else self._shared(str(group)),
+            pair_label=pair_label,
+        )
+
+    def _shared(self, text: str) -> str:
+        """One copy of each text: about ninety rows of Corr2Cause repeat each long premise."""
+        return self._texts.setdefault(text, text)
+
+    def _layout(self, keys: tuple[str, ...]) -> Columns:
+        """A column that one row lacks is a fault of that row, unless the whole file lacks it."""
+        self.header.update(dict.fromkeys(keys))
+        if not is_header(keys, self.options):
+            keys = tuple(self.header)
+        if not is_header(keys, self.options):
+            return Columns((), None, None, None, None)
+        present = set(map(plain, keys))
+        named = (self.options.label_column, self.options.id_column)
+        absent = [column for column in named if column and plain(column) not in present]
+        return find_columns((*keys, *absent), self.options, str(self.path))
+
+    def _labels(self, row: Row, columns: Columns) -> tuple[int | None, PairLabel | None]:
+        label = None
+        if columns.label:
+            key = repr(value := row.get(columns.label))
+            _, label = self.labels.get(key) or self.labels.setdefault(
+                key, (value, read_label(value))
+            )
+        pair_label = read_pair_label(row.get(columns.pair_label)) if columns.pair_label else None
+        return pair_label.binary if pair_label and label is None else label, pair_label
 
 
-def _scalar(row: Row, column: str | None) -> str | int | None:
-    value = row.get(column) if column else None
-    if value is None or type(value) is int:
-        return value
-    return _unguarded(str(value)).strip() or None
-
-
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and text.startswith(FORMULA_STARTS, 1) else text
-
-
-def _parts(row: Row, columns: Columns) -> tuple[str, str]:
-    cells = ["" if row.get(c) is None else _unguarded(str(row[c])) for c in columns.text]
-    cells = [cell.replace("\r\n", "\n") if "\r" in cell else cell for cell in cells]
-    if len(cells) == 1:
-        return split_text(cells[0].strip())
-    premise, hypothesis = (cell.strip() for cell in cells)
-    return (
-        f"{premise}\n" if _PREMISE.match(premise) else f"Premise: {premise}\n",
-        hypothesis if _HYPOTHESIS.match(hypothesis) else f"Hypothesis: {hypothesis}",
-    )
+def is_generated(path: Path) -> bool:
+    """Whether the file has no rows, or just the columns that ``write_items`` gives it."""
+    rows = islice(read_rows(path, ReadOptions()), 1)
+    return all(row.keys() - {"pair_label"} == _GENERATED.keys() for row in rows)
 
 
 def write_items(path: Path, items: Iterable[Item], task: Task) -> None:

@@ -1,6 +1,7 @@
 """The ways in which files spell a label."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -17,8 +18,11 @@ _LABELS = {
 
 
 def _word(value: object) -> str:
-    text = "" if value is None else str(value).strip().lower()
-    return text if text in _LABELS else re.sub(r"[.,]0+$", "", re.sub(r"[\s-]+", "_", text))
+    """A cell without its letter case and width, a full stop, or the zeros of 1.0 and 1e+00."""
+    text = "" if value is None else unicodedata.normalize("NFKC", str(value)).strip().lower()
+    if number := re.fullmatch(r"(\d)(?:[.,]0*)?(?:e[-+]?0+)?", text):
+        return number[1]
+    return re.sub(r"(?<=\w)\.$", "", re.sub(r"(?<=\w)[\s-]+", "_", text))
 
 
 def read_label(value: object) -> int | None:

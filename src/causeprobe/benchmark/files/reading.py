@@ -1,4 +1,4 @@
-"""Stream a file's rows as dictionaries. Empty rows are not rows, and get no number."""
+"""Stream a file's rows as dictionaries. A line with no content is no row, and gets no number."""
 
 import csv
 import gzip
@@ -28,10 +28,9 @@ def read_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     format = format_of(path)
     try:
         if format is Format.PARQUET:
-            rows = _parquet(path)
+            yield from _parquet(path)
         else:
-            rows = _delimited(path, options) if format.is_delimited else _json(path, options)
-        yield from (row for row in rows if any(map(_is_filled, row.values())))
+            yield from _delimited(path, options) if format.is_delimited else _json(path, options)
     except UnicodeError as error:
         raise InputError(
             f"{path} is not {options.encoding.removesuffix('-sig')} text; save it as UTF-8, or "
@@ -54,10 +53,6 @@ def stored_schema(path: Path) -> pa.Schema | None:
 
 def delimiter_of(path: Path, options: ReadOptions) -> str | None:
     return _find_header(path, options)[1] if format_of(path).is_delimited else None
-
-
-def _is_filled(value: object) -> bool:
-    return value is not None and not (isinstance(value, str) and (not value or value.isspace()))
 
 
 def _open_bytes(path: Path) -> Any:
@@ -86,7 +81,7 @@ def _find_header(path: Path, options: ReadOptions) -> tuple[int, str]:
     csv.field_size_limit(_MAX_CELL)
     with _open_text(path, options) as file:
         lines = list(islice(file, _LINES_ABOVE_HEADER))
-    if any("\0" in line for line in lines):
+    if lines and "\0" in lines[0]:
         raise UnicodeError
     for number, line in enumerate(lines):
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
@@ -107,13 +102,15 @@ def _delimited(path: Path, options: ReadOptions) -> Iterator[Row]:
             chain([first], file), delimiter=delimiter, skipinitialspace=spaced, strict=True
         )
         try:
-            header = _unique(next(reader), path)
+            header = _unique(names := next(reader), path)
             for cells in reader:
-                if any(map(_is_filled, cells[len(header) :])):
-                    raise csv.Error(f"{len(cells)} cells under {len(header)} columns")
-                cells += [""] * (len(header) - len(cells))
-                if cells != header:  # files joined end to end repeat their header
-                    yield dict(zip(header, cells, strict=False))
+                if cells == names or not any(map(str.strip, cells)):
+                    continue  # files joined end to end repeat their header
+                if len(cells) != len(header):
+                    if any(map(str.strip, cells[len(header) :])):
+                        raise csv.Error(f"{len(cells)} cells under {len(header)} columns")
+                    cells += [""] * (len(header) - len(cells))
+                yield dict(zip(header, cells, strict=False))
         except csv.Error as error:
             raise InputError(
                 f"Cannot read line {above + reader.line_num} of {path} ({error}); check that the "

@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import logging
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from csv import writer as csv_writer
@@ -16,19 +15,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from causeprobe.atomic import replacing_file
-from causeprobe.benchmark.files.formats import (
-    FORMULA_STARTS,
-    Format,
-    Row,
-    format_of,
-    is_gzipped,
-)
+from causeprobe.benchmark.files.formats import Format, Row, format_of, guarded, is_gzipped
 from causeprobe.errors import InputError, first_line
 
 log = logging.getLogger(__name__)
 
 _ROWS_AT_ONCE = 8192
-_NUMBER = re.compile(r"[-+]?[\d.,]*(?:e[-+]?\d+)?", re.IGNORECASE)
 
 
 def write_rows(
@@ -65,35 +57,36 @@ def write_rows(
 
 @contextmanager
 def _binary(path: Path) -> Iterator[Any]:
-    with replacing_file(path) as draft:
+    with (
+        replacing_file(path) as draft,
         # A zero timestamp keeps the bytes the same from run to run.
-        with gzip.GzipFile(draft, "wb", 6, mtime=0) if is_gzipped(path) else draft.open("wb") as f:
-            yield f
+        gzip.GzipFile(draft, "wb", 6, mtime=0) if is_gzipped(path) else draft.open("wb") as file,
+    ):
+        yield file
 
 
 def _delimited(
     file: IO[str], header: Sequence[str], rows: Iterable[Row], delimiter: str, *, guard: bool
 ) -> None:
-    guarded = 0
+    guards = 0
 
     def cell(value: object) -> object:
-        nonlocal guarded
+        nonlocal guards
         if isinstance(value, list | dict):
             return json.dumps(value, ensure_ascii=False, default=str)
-        risky = guard and isinstance(value, str) and value.startswith(FORMULA_STARTS)
-        if risky and not _NUMBER.fullmatch(str(value)):
-            guarded += 1
-            return f"'{value}"
+        if guard and (safe := guarded(value)) is not value:
+            guards += 1
+            return safe
         return value
 
     writer = csv_writer(file, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(cell, header))
     writer.writerows([cell(row.get(column)) for column in header] for row in rows)
-    if guarded:
+    if guards:
         log.warning(
             "%d cells got a leading apostrophe so that spreadsheets do not run them as formulas; "
             "write .jsonl or .parquet to keep them as they are.",
-            guarded,
+            guards,
         )
 
 
@@ -114,8 +107,9 @@ def _parquet(file: IO[bytes], header: Sequence[str], rows: Iterator[Row], known:
         return pa.table({c: pa.array([row.get(c) for row in batch], types.get(c)) for c in header})
 
     tables: Iterable[pa.Table] = map(table, iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), []))
-    schema = table([]).schema
-    if not types.keys() >= set(header):
+    if types.keys() >= set(header):
+        schema = table([]).schema.with_metadata(known.metadata or {})
+    else:
         # A column's type is known only once all of its values have been seen.
         tables = [pa.concat_tables([table([]), *tables], promote_options="permissive")]
         schema = tables[0].schema
