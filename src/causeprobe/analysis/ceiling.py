@@ -5,10 +5,9 @@ chance of each label given the statements, and those chances are estimated here 
 of uniform DAGs. The best decision rule is then scored on fresh items.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -22,8 +21,10 @@ from causeprobe.tasks import PairLabel, Task
 
 DAGS = 9_000
 ITEMS = 30_000
-_ROUNDS = 200
+_ITEMS_AT_ONCE = 200
+_ROUNDS = 60
 _LABELS = list(PairLabel)
+_REVERSED = {PairLabel.CAUSE: PairLabel.CAUSED_BY, PairLabel.CAUSED_BY: PairLabel.CAUSE}
 
 
 @dataclass(frozen=True)
@@ -54,42 +55,49 @@ def estimate_ceiling(
     return Ceiling(float(accuracy), _best_macro_f1(chances, labels), dags, len(labels))
 
 
-def _pairs(size: int, dags: int, rng: Random) -> Counter[tuple[tuple[int, ...], PairLabel]]:
-    """How often each full list of independences occurs with each label, over all ordered pairs."""
-    seen: Counter[tuple[tuple[int, ...], PairLabel]] = Counter()
+def _pairs(size: int, dags: int, rng: Random) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+    """The kinds of pair in a sample of DAGs.
+
+    ``[kind, conditioning set]`` says which sets separate the pair, and ``[kind, label]`` how often
+    the kind had each label, with the pair taken in both orders.
+    """
+    seen: Counter[tuple[int, int, int, PairLabel]] = Counter()
     for _ in range(dags):
         dag = uniform_dag(size, rng)
-        ancestors, table = [dag.ancestors(v) for v in range(size)], separating_sets(dag)
-        for x, y in combinations(range(size), 2):
-            sets = conditioning_sets(size, x, y) if table[x, y] else ()
-            separating = tuple(i for i, given in enumerate(sets) if table[x, y] >> given & 1)
-            seen[separating, pair_label(ancestors, x, y)] += 1
-            seen[separating, pair_label(ancestors, y, x)] += 1
-    return seen
+        ancestors = [dag.ancestors(v) for v in range(size)]
+        seen.update(
+            (x, y, separating, pair_label(ancestors, x, y))
+            for (x, y), separating in separating_sets(dag).items()
+        )
+    kinds: defaultdict[tuple[int, ...], list[int]] = defaultdict(lambda: [0] * len(_LABELS))
+    for (x, y, separating, label), count in seen.items():
+        counts = kinds[tuple(separating >> given & 1 for given in conditioning_sets(size, x, y))]
+        for either in (label, _REVERSED.get(label, label)):
+            counts[_LABELS.index(either)] += count
+    return np.array(list(kinds), bool), np.array(list(kinds.values()), float)
 
 
 def _chances(
     size: int, dags: int, items: int, rng: Random
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """For fresh items, ``[item, label]``: the estimated chances, and the true label as a 1."""
-    width = 1 << (size - 2)
-    known = _pairs(size, dags, rng)
-    kinds = {separating: i for i, separating in enumerate(dict.fromkeys(s for s, _ in known))}
-    counts, independent = np.zeros((len(kinds), len(_LABELS))), np.zeros((width, len(kinds)), bool)
-    for (separating, label), count in known.items():
-        counts[kinds[separating], _LABELS.index(label)] = count
-        independent[list(separating), kinds[separating]] = True
-
-    fresh = _pairs(size, dags, rng)
-    chances, labels = [], []
-    for separating, label in rng.choices(list(fresh), list(fresh.values()), k=items):
-        shown = rng.sample(range(width), min(MAX_STATEMENTS, width))
-        stated = np.array([given in separating for given in shown])
-        matching = counts[(independent[shown] == stated[:, None]).all(axis=0)].sum(axis=0)
-        matching = matching if matching.any() else counts.sum(axis=0)
-        chances.append(matching / matching.sum())
-        labels.append(_LABELS.index(label))
-    return np.array(chances), np.eye(len(_LABELS))[labels]
+    known, counts = _pairs(size, dags, rng)
+    fresh, weights = _pairs(size, dags, rng)
+    draw = np.random.default_rng(rng.getrandbits(64))
+    cells = draw.choice(weights.size, items, p=weights.ravel() / weights.sum())
+    kinds, labels = np.divmod(cells, len(_LABELS))
+    shown = draw.permuted(np.indices(fresh[kinds].shape)[1], axis=1) < MAX_STATEMENTS
+    # With 1 for independent, -1 for dependent and 0 for not shown, a dot product counts agreement.
+    stated = (np.where(fresh[kinds], 1, -1) * shown).astype(np.float32)
+    signs = np.where(known, 1, -1).astype(np.float32).T
+    matching = np.concatenate(
+        [
+            (block @ signs == shown[0].sum()) @ counts
+            for block in np.array_split(stated, 1 + items // _ITEMS_AT_ONCE)
+        ]
+    )
+    matching[~matching.any(axis=1)] = counts.sum(axis=0)
+    return matching / matching.sum(axis=1, keepdims=True), np.eye(len(_LABELS))[labels]
 
 
 def _best_macro_f1(chances: NDArray[np.float64], labels: NDArray[np.float64]) -> float:

@@ -7,22 +7,23 @@ from enum import StrEnum
 import numpy as np
 
 from causeprobe.analysis.metrics import NO_ANSWER
-from causeprobe.analysis.resampling import Estimate
-from causeprobe.analysis.scores import Scores
+from causeprobe.analysis.resampling import MIN_GROUPS, Estimate
+from causeprobe.analysis.scores import Scores, required_probes
 from causeprobe.benchmark.probes.base import Kind
 
-MIN_GROUPS = 10
-"""With fewer, resampled intervals are too narrow to trust."""
 SMALL = 0.05
 """A change in score, or a share of changed answers, that does not count."""
-ONE_ANSWER = 0.99
+NEARLY_ALL = 0.99
 ALPHABET_GAP = 0.10
 FOLLOWS = 0.5
+"""The share of the changed labels on which a model should at least change its answer."""
 
 
 class Trait(StrEnum):
     ONE_ANSWER = "always gives one answer"
+    SILENT = "often gives no answer"
     NO_BETTER = "no better than ignoring the premise"
+    UNMOVED = "answers the same without the premise"
     NAMES = "depends on variable names"
     ALPHABET = "uses the alphabet's order"
     DIRECTION = "blind to direction"
@@ -42,15 +43,15 @@ class Finding:
 
 def diagnose(scores: Scores) -> list[Finding]:
     """At least one finding. "Holds up" stands alone."""
-    findings = list(_one_answer(scores))
+    constant = list(_one_answer(scores))
+    findings = [*constant, *_silent(scores)]
     groups = scores.resampler.groups
     if groups < MIN_GROUPS:
         evidence = f"The items fall into {groups} of the {MIN_GROUPS} groups that intervals need."
         return [*findings, Finding(Trait.TOO_FEW, evidence)]
-    constant = bool(findings)
     findings += _no_better(scores)
     if not constant:
-        for check in (_names, _alphabet, _direction, _surface, _evidence):
+        for check in (_unmoved, _names, _alphabet, _direction, _surface, _evidence):
             findings += check(scores)
     return findings or [_all_clear(scores)]
 
@@ -63,16 +64,38 @@ def _one_answer(scores: Scores) -> Iterator[Finding]:
     given = scores.answers["original"].given
     values, counts = np.unique(given, return_counts=True)
     answer = int(values[counts.argmax()])
-    if counts.max() >= ONE_ANSWER * len(given) and len(given) >= MIN_GROUPS:
-        said = (
-            "gives no answer" if answer == NO_ANSWER else f"answers {scores.task.classes[answer]}"
-        )
+    if counts.max() >= NEARLY_ALL * len(given) and len(given) >= MIN_GROUPS and answer != NO_ANSWER:
         accuracy = np.mean(given == scores.trials["original"].labels)
         overall = np.mean([answers.given == answer for answers in scores.answers.values()])
         yield Finding(
             Trait.ONE_ANSWER,
-            f"It {said} on {counts.max():,} of {len(given):,} original items, and on {overall:.1%} "
-            f"of the items of all probes. Its accuracy of {accuracy:.1%} only reflects the labels.",
+            f"It answers {scores.task.classes[answer]} on {counts.max():,} of {len(given):,} "
+            f"original items, and on {overall:.1%} of the items of all probes. Its accuracy of "
+            f"{accuracy:.1%} only reflects the labels.",
+        )
+
+
+def _silent(scores: Scores) -> Iterator[Finding]:
+    missing = {
+        probe: scores.answers[probe].given == NO_ANSWER
+        for probe in required_probes(scores.task)
+        if probe in scores.trials
+    }
+    worst = max(missing, key=lambda probe: missing[probe].sum())
+    if missing[worst].mean() > SMALL:
+        yield Finding(
+            Trait.SILENT,
+            f"Under {worst} it gives no answer to {missing[worst].sum():,} of "
+            f"{len(missing[worst]):,} items. Those count as wrong in every score and finding.",
+        )
+
+
+def _unmoved(scores: Scores) -> Iterator[Finding]:
+    moved = _moved(scores, "no-premise")
+    answered = scores.answers["original"].given != NO_ANSWER
+    if moved and moved.surely_below(1 - NEARLY_ALL) and answered.mean() >= 1 - SMALL:
+        yield Finding(
+            Trait.UNMOVED, f"With every statement dropped, {moved.value:.1%} of its answers change."
         )
 
 
@@ -80,7 +103,7 @@ def _no_better(scores: Scores) -> Iterator[Finding]:
     if (lead := scores.lead("original")) is None:
         return
     # A sizeable lead whose interval spans 0 is a lack of groups, not a lack of skill.
-    if not lead[1].surely_above(0) and lead[1].value <= SMALL:
+    if not lead.difference.surely_above(0) and lead.difference.value <= SMALL:
         yield Finding(Trait.NO_BETTER, _against_rival(scores, "original"))
 
 
@@ -90,7 +113,8 @@ def _against_rival(scores: Scores, probe: str) -> str:
         return f"No label is 1 under {probe}, so F1 is undefined."
     return (
         f"On {probe} its {_metric(scores)} is {own.value:.2f}, against "
-        f"{own.value - lead[1].value:.2f} for {lead[0]}: a difference of {lead[1]:+.2f}."
+        f"{abs(own.value - lead.difference.value):.2f} for {lead.over}: a difference of "
+        f"{lead.difference:+.2f}."
     )
 
 
@@ -161,9 +185,9 @@ def _alphabet(scores: Scores) -> Iterator[Finding]:
     if gap and abs(gap.value) >= ALPHABET_GAP and (gap.surely_above(0) or gap.surely_below(0)):
         yield Finding(
             Trait.ALPHABET,
-            f"With the names permuted and both labels weighted equally, it accepts {forward[0]:.0%} "
-            f"of the claims whose cause comes first in the alphabet and {backward[0]:.0%} of the "
-            f"others: a gap of {gap:+.0%}.",
+            f"With the names permuted and both labels weighted equally, it accepts "
+            f"{forward[0]:.0%} of the claims whose cause comes first in the alphabet and "
+            f"{backward[0]:.0%} of the others: a gap of {gap:+.0%}.",
         )
 
 
@@ -206,9 +230,10 @@ def _evidence(scores: Scores) -> Iterator[Finding]:
 
 def _all_clear(scores: Scores) -> Finding:
     """The finding for a model that no check has caught."""
-    if missing := [probe for probe in scores.required if probe not in scores.trials]:
+    required = required_probes(scores.task)
+    if missing := [probe for probe in required if probe not in scores.trials]:
         return Finding(Trait.UNTESTED, f"No shortcut showed, but {', '.join(missing)} did not run.")
-    for probe in scores.required:
+    for probe in required:
         trial = scores.trials[probe]
         if probe != "original" and trial.changed.mean() < 0.5:
             return Finding(
@@ -217,10 +242,10 @@ def _all_clear(scores: Scores) -> Finding:
                 f"{len(trial.rows):,} items.",
             )
     groups = scores.resampler.groups
-    for probe in scores.required:
+    for probe in required:
         lead, change = scores.lead(probe), scores.change(probe)
-        if lead is None or not lead[1].surely_above(0):
-            unclear = lead is None or lead[1].value > SMALL
+        if lead is None or not lead.difference.surely_above(0):
+            unclear = lead is None or lead.difference.value > SMALL
             return Finding(
                 Trait.TOO_FEW if unclear else Trait.NO_BETTER, _against_rival(scores, probe)
             )
@@ -232,7 +257,7 @@ def _all_clear(scores: Scores) -> Finding:
             )
     return Finding(
         Trait.HOLDS_UP,
-        f"On each of {', '.join(scores.required)} it beats the best baseline that ignores the "
+        f"On each of {', '.join(required)} it beats the best baseline that ignores the "
         f"premise, by a paired interval over {groups} groups, and loses at most {SMALL} "
-        f"{_metric(scores)}. Its lowest {_metric(scores)} is {scores.robust:.2f}.",
+        f"{_metric(scores)}. Its lowest {_metric(scores)} is {scores.robust[0]:.2f}.",
     )

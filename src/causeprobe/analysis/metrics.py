@@ -10,13 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from causeprobe.analysis.resampling import Draws, Resampler, ratio
+from causeprobe.analysis.resampling import Draws, Mask, Resampler, ratio
 from causeprobe.models.base import Prediction
 
 NO_ANSWER = -1
 _LEAST_PROBABILITY = float(np.finfo(float).eps)
 
 Integers = NDArray[np.int64]
+Metrics = dict[str, Draws]
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,14 @@ class Answers:
 
     @classmethod
     def of(cls, predictions: Sequence[Prediction], classes: int) -> "Answers":
-        given = np.array([NO_ANSWER if p.answer is None else p.answer for p in predictions])
+        given = np.array([NO_ANSWER if p.answer is None else p.answer for p in predictions], int)
         rows = [p.probabilities for p in predictions]
-        return cls(given, None if None in rows else np.array(rows), classes)
+        return cls(given, np.array(rows, float) if all(rows) else None, classes)
 
 
 def count_metrics(
-    resampler: Resampler, labels: Integers, answers: Answers, among: NDArray[np.bool_] | None = None
-) -> dict[str, Draws]:
+    resampler: Resampler, labels: Integers, answers: Answers, among: Mask | None = None
+) -> Metrics:
     """The metrics of the answers alone. No answer counts as the wrong answer.
 
     With two classes, precision, recall and F1 are those of label 1; with more, they are means
@@ -44,29 +45,28 @@ def count_metrics(
     """
     k = answers.classes
     given = np.where(answers.given == NO_ANSWER, 1 - labels if k == 2 else k, answers.given)
-    weight = np.ones(len(labels)) if among is None else among
-    blocks = resampler.tallies(labels * (k + 1) + given, k * (k + 1), weight)
-    confusion = np.concatenate(list(blocks)).reshape(-1, k, k + 1)
-    right = np.einsum("dkk->dk", confusion[:, :, :k])
-    true, said_or_not = confusion.sum(axis=2), confusion.sum(axis=1)
-    said, total = said_or_not[:, :k], true.sum(axis=1)
+    among = np.ones(len(labels), bool) if among is None else among
+    confusion = resampler.counts(labels * (k + 1) + given, k * (k + 1), among).reshape(k, k + 1, -1)
+    right = confusion[range(k), range(k)]
+    true, said_or_not = confusion.sum(axis=1), confusion.sum(axis=0)
+    said, total = said_or_not[:k], true.sum(axis=0)
 
     precision, recall = ratio(right, said, 0), ratio(right, true)
     f1 = ratio(2 * right, true + said)
-    covariance = right.sum(axis=1) * total - (true * said).sum(axis=1)
-    spread = (total**2 - (true**2).sum(axis=1)) * (total**2 - (said_or_not**2).sum(axis=1))
+    covariance = right.sum(axis=0) * total - (true * said).sum(axis=0)
+    spread = (total**2 - (true**2).sum(axis=0)) * (total**2 - (said_or_not**2).sum(axis=0))
     return {
-        "accuracy": ratio(right.sum(axis=1), total),
-        "precision": precision[:, 1] if k == 2 else _mean(np.where(true + said, precision, np.nan)),
-        "recall": recall[:, 1] if k == 2 else _mean(recall),
-        "f1": np.where(true[:, 1], f1[:, 1], np.nan) if k == 2 else _mean(f1),
+        "accuracy": ratio(right.sum(axis=0), total),
+        "precision": precision[1] if k == 2 else _mean(np.where(true + said, precision, np.nan)),
+        "recall": recall[1] if k == 2 else _mean(recall),
+        "f1": np.where(true[1], f1[1], np.nan) if k == 2 else _mean(f1),
         "macro_f1": _mean(f1),
         "balanced_accuracy": _mean(recall),
         "mcc": ratio(covariance, np.sqrt(spread), 0),
     }
 
 
-def all_metrics(resampler: Resampler, labels: Integers, answers: Answers) -> dict[str, Draws]:
+def all_metrics(resampler: Resampler, labels: Integers, answers: Answers) -> Metrics:
     found = count_metrics(resampler, labels, answers)
     undefined = np.full_like(found["accuracy"], np.nan)
     found |= {"loss": undefined, "auroc": undefined, "positive_rate": undefined}
@@ -78,24 +78,34 @@ def all_metrics(resampler: Resampler, labels: Integers, answers: Answers) -> dic
         found["loss"] = resampler.mean(-np.log(np.maximum(of_label, _LEAST_PROBABILITY)))
         classes = [1] if answers.classes == 2 else range(answers.classes)
         areas = [_auroc(resampler, labels == k, probabilities[:, k]) for k in classes]
-        found["auroc"] = _mean(np.stack(areas, axis=1))
+        found["auroc"] = _mean(np.stack(areas))
     return found
 
 
 def _mean(by_class: Draws) -> Draws:
     """The mean over the classes for which a figure is defined."""
-    return ratio(np.nansum(by_class, axis=1), (~np.isnan(by_class)).sum(axis=1))
+    return ratio(np.nansum(by_class, axis=0), (~np.isnan(by_class)).sum(axis=0))
 
 
-def _auroc(resampler: Resampler, positive: NDArray[np.bool_], scores: NDArray[np.float64]) -> Draws:
+def _auroc(resampler: Resampler, positive: Mask, scores: NDArray[np.float64]) -> Draws:
     """The chance that a positive outscores a negative, with a tie counting half."""
-    levels, level = np.unique(scores, return_inverse=True)
+    band, bands = _bands(positive, scores)
     areas = []
     for ones, zeros in zip(
-        resampler.tallies(level, len(levels), positive),
-        resampler.tallies(level, len(levels), ~positive),
+        resampler.count_blocks(band, bands, positive),
+        resampler.count_blocks(band, bands, ~positive),
         strict=True,
     ):
-        wins = (ones * (zeros.cumsum(axis=1) - zeros / 2)).sum(axis=1)
-        areas.append(ratio(wins, ones.sum(axis=1) * zeros.sum(axis=1)))
+        below = zeros.cumsum(axis=0)
+        wins = np.einsum("bd,bd->d", ones, below) - np.einsum("bd,bd->d", ones, zeros) / 2
+        areas.append(ratio(wins, ones.sum(axis=0) * below[-1]))
     return np.concatenate(areas)
+
+
+def _bands(positive: Mask, scores: NDArray[np.float64]) -> tuple[Integers, int]:
+    """Rank the scores. Neighbours with one label share a rank, as their order changes nothing."""
+    _, level = np.unique(scores, return_inverse=True)
+    share = np.bincount(level, positive) / np.bincount(level)
+    joins = (share[1:] == share[:-1]) & (share[1:] % 1 == 0)
+    band = np.concatenate([[0], np.cumsum(~joins)])
+    return band[level], int(band[-1]) + 1

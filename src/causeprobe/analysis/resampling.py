@@ -15,10 +15,16 @@ from scipy.sparse import csr_array
 from causeprobe.seeds import stream
 
 RESAMPLES = 2000
-_CELLS_AT_ONCE = 2_000_000
+MIN_GROUPS = 10
+"""With fewer, resampled intervals are too narrow to trust."""
+_CELLS_AT_ONCE = 600_000
 
 Draws = NDArray[np.float64]
-"""A figure on the data as they are (entry 0) and on each resample; NaN where it is undefined."""
+"""Along the last axis, a figure on the data as they are (entry 0) and then on each resample.
+
+It is NaN where the figure is undefined.
+"""
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -26,63 +32,78 @@ class Estimate:
     """A figure and its 95 % percentile interval. With one group there is no interval."""
 
     value: float
-    low: float | None
-    high: float | None
+    interval: tuple[float, float] | None
 
     @classmethod
     def of(cls, draws: Draws) -> "Estimate | None":
         if np.isnan(draws[0]):
             return None
-        defined = draws[1:][~np.isnan(draws[1:])]
-        low, high = np.percentile(defined, [2.5, 97.5]).tolist() if len(defined) else (None, None)
-        return cls(float(draws[0]), low, high)
-
-    @property
-    def interval(self) -> list[float] | None:
-        return None if self.low is None or self.high is None else [self.low, self.high]
+        ordered = np.sort(draws[1:])
+        defined = ordered[: ordered.searchsorted(np.nan)]
+        interval = (_quantile(defined, 0.025), _quantile(defined, 0.975)) if len(defined) else None
+        return cls(float(draws[0]), interval)
 
     def surely_above(self, bound: float) -> bool:
-        return self.low is not None and self.low > bound
+        return self.interval is not None and self.interval[0] > bound
 
     def surely_below(self, bound: float) -> bool:
-        return self.high is not None and self.high < bound
+        return self.interval is not None and self.interval[1] < bound
 
     def __format__(self, spec: str) -> str:
         if self.interval is None:
             return format(self.value, spec)
-        return f"{self.value:{spec}} (95 % interval {self.low:{spec}} to {self.high:{spec}})"
+        return f"{self.value:{spec}} [{self.interval[0]:{spec}}, {self.interval[1]:{spec}}]"
+
+
+def _quantile(ordered: Draws, share: float) -> float:
+    """As ``np.quantile``, whose overhead would be most of the time that a run takes to score."""
+    place = share * (len(ordered) - 1)
+    below, above = ordered[int(place)], ordered[min(int(place) + 1, len(ordered) - 1)]
+    return float(below + (above - below) * (place % 1))
 
 
 class Resampler:
+    """Sums over the items of ``groups``, on the data as they are and on every resample."""
+
     def __init__(self, groups: Sequence[str], seed: int, resamples: int = RESAMPLES) -> None:
         names, self._group = np.unique(np.array(groups), return_inverse=True)
         self.groups = len(names)
         rng = np.random.default_rng(stream(seed, "resample").getrandbits(64))
-        self._times = np.ones((1 + (resamples if self.groups > 1 else 0), self.groups), np.uint8)
-        for times in self._times[1:]:
-            times[:] = np.bincount(
-                rng.integers(self.groups, size=self.groups), minlength=self.groups
-            )
+        times = np.ones((1 + (resamples if self.groups > 1 else 0), self.groups), np.uint8)
+        for draw in times[1:]:
+            draw[:] = np.bincount(rng.integers(len(draw), size=len(draw)), minlength=len(draw))
+        self._times = np.ascontiguousarray(times.T)
 
-    def groups_among(self, items: NDArray[np.bool_]) -> int:
-        return len(np.unique(self._group[items]))
+    def groups_among(self, items: Mask) -> int:
+        return int(np.count_nonzero(np.bincount(self._group[items])))
 
-    def tallies(self, cell: NDArray[Any], cells: int, weight: NDArray[Any]) -> Iterator[Draws]:
-        """``[draw, cell]`` sums of the items' weights, a block of draws at a time."""
-        per_group = csr_array((weight.astype(float), (self._group, cell)), (self.groups, cells))
-        block = max(1, _CELLS_AT_ONCE // max(cells, self.groups))
-        for start in range(0, len(self._times), block):
-            yield self._times[start : start + block] @ per_group
+    def count_blocks(self, cell: NDArray[Any], cells: int, among: Mask) -> Iterator[Draws]:
+        """``[cell, draw]`` counts of the items ``among``, a block of draws at a time."""
+        ones = np.ones(np.count_nonzero(among), np.float32)  # exact up to 16 million items
+        per_group = csr_array((ones, (cell[among], self._group[among])), (cells, self.groups))
+        for times in self._blocks(cells):
+            yield (per_group @ times).astype(float)
 
-    def mean(self, values: NDArray[Any], among: NDArray[np.bool_] | None = None) -> Draws:
-        among = np.ones(len(values), dtype=bool) if among is None else among
-        total, count = (
-            np.concatenate(list(self.tallies(np.zeros(len(values), int), 1, weight)))[:, 0]
-            for weight in (np.where(among, values, 0), among)
+    def counts(self, cell: NDArray[Any], cells: int, among: Mask) -> Draws:
+        return np.concatenate(list(self.count_blocks(cell, cells, among)), axis=1)
+
+    def mean(self, values: NDArray[Any], among: Mask | None = None) -> Draws:
+        chosen = slice(None) if among is None else among
+        group = self._group[chosen]
+        per_group = np.array(
+            [np.bincount(group, weights, self.groups) for weights in (values[chosen], None)], float
         )
+        total, count = np.concatenate([per_group @ times for times in self._blocks(1)], axis=1)
         return ratio(total, count)
+
+    def _blocks(self, cells: int) -> Iterator[NDArray[np.uint8]]:
+        width = max(16, _CELLS_AT_ONCE // max(cells, self.groups))
+        for start in range(0, self._times.shape[1], width):
+            yield self._times[:, start : start + width]
 
 
 def ratio(top: Draws, bottom: Draws, otherwise: float = np.nan) -> Draws:
-    quotient: Draws = np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom != 0)
+    quotient: Draws = np.divide(
+        top, bottom, out=np.full(top.shape, otherwise, float), where=bottom != 0
+    )
     return quotient

@@ -1,11 +1,13 @@
 """One model's scores on every probe, and its paired comparisons."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from causeprobe.analysis.metrics import Answers, all_metrics, count_metrics
+import numpy as np
+
+from causeprobe.analysis.metrics import NO_ANSWER, Answers, Metrics, all_metrics, count_metrics
 from causeprobe.analysis.resampling import Draws, Estimate, Resampler
 from causeprobe.analysis.trials import Trial
 from causeprobe.benchmark.probes.base import Kind
@@ -14,6 +16,25 @@ from causeprobe.models.baselines import MAJORITY
 from causeprobe.tasks import Task
 
 _MAIN = ("accuracy", "f1", "macro_f1")
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A paired difference from the best of several rivals."""
+
+    over: str
+    difference: Estimate
+
+    @classmethod
+    def of(cls, own: Draws, rivals: Mapping[str, Draws]) -> "Lead | None":
+        if not rivals:
+            return None
+        best = max(rivals, key=lambda name: rivals[name][0])
+        difference = Estimate.of(own - rivals[best])
+        return difference and cls(best, difference)
+
+    def record(self) -> dict[str, Any]:
+        return {"over": self.over, **asdict(self.difference)}
 
 
 @dataclass(frozen=True)
@@ -27,7 +48,7 @@ class Scores:
     rivals: Mapping[str, "Scores"] = field(default_factory=dict)
 
     @cached_property
-    def _metrics(self) -> dict[str, dict[str, Draws]]:
+    def _metrics(self) -> dict[str, Metrics]:
         before = self.answers[ORIGINAL.name].given
         return {
             probe: all_metrics(self.resampler, trial.labels, self.answers[probe])
@@ -36,71 +57,75 @@ class Scores:
         }
 
     @cached_property
-    def _differences(self) -> dict[str, dict[str, Draws]]:
-        """Each metric minus its value on the original items."""
+    def _differences(self) -> dict[str, Metrics]:
+        """Each metric minus its value on the original items, with labels from one source."""
         found = {}
         for probe, trial in self.trials.items():
-            before = self._metrics[ORIGINAL.name]
-            if trial.probe.kind is Kind.SENSITIVE:
-                before = all_metrics(
-                    self.resampler, trial.labels_before, self.answers[ORIGINAL.name]
-                )
-            now = self._metrics[probe]
+            now, before = self._metrics[probe], self._metrics[ORIGINAL.name]
+            if not np.array_equal(trial.labels_before, self.trials[ORIGINAL.name].labels):
+                answers = self.answers[ORIGINAL.name]
+                before = all_metrics(self.resampler, trial.labels_before, answers)
             found[probe] = {m: now[m] - before[m] for m in now if m != "agreement"}
         return found
 
+    def _headline(self, probe: str) -> Draws:
+        return self._metrics[probe][self.task.headline]
+
     def headline(self, probe: str) -> Estimate | None:
-        return Estimate.of(self._metrics[probe][self.task.headline])
+        return Estimate.of(self._headline(probe))
 
     def change(self, probe: str) -> Estimate | None:
         """The headline metric under ``probe`` minus that on the original items."""
         return Estimate.of(self._differences[probe][self.task.headline])
 
-    def lead(self, probe: str) -> tuple[str, Estimate] | None:
-        """The best rival under ``probe``, and this model's paired lead over it."""
-        if not self.rivals or self.headline(probe) is None:
-            return None
-        draws = {name: s._metrics[probe][self.task.headline] for name, s in self.rivals.items()}
-        best = max(draws, key=lambda name: draws[name][0])
-        lead = Estimate.of(self._metrics[probe][self.task.headline] - draws[best])
-        return (best, lead) if lead else None
+    def lead(self, probe: str) -> Lead | None:
+        """This model's lead under ``probe`` over the best rival there."""
+        rivals = {name: rival._headline(probe) for name, rival in self.rivals.items()}
+        return Lead.of(self._headline(probe), rivals)
 
-    @property
-    def required(self) -> list[str]:
-        """The probes that the robust score is taken over."""
-        return [probe.name for probe in applicable(self.task) if probe.kind is not Kind.CONTROL]
-
-    @property
-    def robust(self) -> float | None:
-        estimates = [self.headline(p) if p in self.trials else None for p in self.required]
-        return None if None in estimates else min(e.value for e in estimates if e)
+    @cached_property
+    def robust(self) -> Draws:
+        """The lowest headline score over the required probes, taken afresh on each resample."""
+        required = required_probes(self.task)
+        if not self.trials.keys() >= set(required):
+            return np.full_like(self._headline(ORIGINAL.name), np.nan)
+        lowest: Draws = np.min([self._headline(probe) for probe in required], axis=0)
+        return lowest
 
     def record(self, probe: str) -> dict[str, Any]:
         """A probe's figures as ``results.json`` holds them."""
-        record = {"n": len(self.trials[probe].rows), "groups": self.resampler.groups}
-        record |= _figures(self._metrics[probe])
-        extras: dict[str, Any] = {}
+        trial, answers = self.trials[probe], self.answers[probe]
+        record: dict[str, Any] = {
+            "n": len(trial.rows),
+            "groups": self.resampler.groups,
+            "no_answer": int((answers.given == NO_ANSWER).sum()),
+            **_figures(self._metrics[probe]),
+        }
         if probe != ORIGINAL.name:
-            extras["difference"] = _figures(self._differences[probe])
+            record["difference"] = _figures(self._differences[probe])
         if lead := self.lead(probe):
-            extras["lead"] = {"over": lead[0], "value": lead[1].value, "interval": lead[1].interval}
+            record["lead"] = lead.record()
         if majority := self.rivals.get(MAJORITY):
             own, other = self._metrics[probe], majority._metrics[probe]
-            extras["over_majority"] = _figures({m: own[m] - other[m] for m in _MAIN})
-        trial = self.trials[probe]
+            record["over_majority"] = _figures({m: own[m] - other[m] for m in _MAIN})
         for breakdown, slices in trial.slices.items():
-            extras[breakdown] = {}
+            record[breakdown] = {}
             for key, among in slices.items():
-                metrics = count_metrics(self.resampler, trial.labels, self.answers[probe], among)
-                extras[breakdown][key] = {
+                metrics = count_metrics(self.resampler, trial.labels, answers, among)
+                record[breakdown][key] = {
                     "n": int(among.sum()),
                     "groups": self.resampler.groups_among(among),
                     **_figures({name: metrics[name] for name in _MAIN}),
                 }
-        return record | extras
+        return record
 
 
-def _figures(metrics: Mapping[str, Draws]) -> dict[str, Any]:
+def required_probes(task: Task) -> list[str]:
+    """The probes that the robust score is taken over."""
+    return [probe.name for probe in applicable(task) if probe.kind is not Kind.CONTROL]
+
+
+def _figures(metrics: Metrics) -> dict[str, Any]:
     estimates = {name: Estimate.of(draws) for name, draws in metrics.items()}
     return {
         **{name: estimate and estimate.value for name, estimate in estimates.items()},

@@ -56,6 +56,6 @@ def _cross_validated(items: Sequence[Item], labels: Any, folds: Any) -> Any:
     for fold in np.unique(folds):
         held, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
         train = Examples([parts[row] for row in rest.tolist()], labels[rest].tolist())
-        model = fit_hypothesis_only(train, train, Task.ENTAILMENT, alphabet=True)
+        model = fit_hypothesis_only(train, train, Task.ENTAILMENT)
         answers[held] = [p.answer for p in model.predict([parts[row][1] for row in held.tolist()])]
     return answers

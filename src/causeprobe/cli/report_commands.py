@@ -6,14 +6,34 @@ from typing import Annotated
 from typer import Argument, Option
 
 import causeprobe
+from causeprobe.cli.run_text import comparison_lines
 
 
 def report(
     runs: Annotated[list[Path], Argument(metavar="DIR...", help="Folders from evaluate or study.")],
     out: Annotated[Path, Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
 ) -> None:
-    """Compare runs on one page."""
-    print(f"Report: {causeprobe.write_report(runs, out)}")
+    """Write one page on finished runs, and say which of their models reasons better.
+
+    Example:
+      causeprobe report runs/first runs/second --out compared.html
+    """
+    written = causeprobe.write_report(runs, out)
+    print(*comparison_lines(written.comparisons), f"Report: {written.path}", sep="\n")
 
 
-COMMANDS = (report,)
+def export(
+    run: Annotated[Path, Argument(metavar="DIR", help="A folder from evaluate or study.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Gets the files. By default, DIR/paper.")
+    ] = None,
+) -> None:
+    """Write a run's figures (PNG, PDF) and tables (CSV, Markdown, LaTeX) for a paper.
+
+    Example:
+      causeprobe export runs/study --out paper
+    """
+    print(*causeprobe.export(run, out), sep="\n")
+
+
+COMMANDS = (report, export)

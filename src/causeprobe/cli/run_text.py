@@ -2,68 +2,119 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from causeprobe.report.summary import METRIC_NAMES, SOLVER, Results, best_rival, number, span
+from causeprobe.report import comparison_tables, score_tables
+from causeprobe.report.summary import (
+    METRIC_NAMES,
+    Results,
+    controls,
+    metric_name,
+    number,
+    subjects,
+)
+from causeprobe.report.tables import Cell, Number, Table
+
+if TYPE_CHECKING:
+    from causeprobe.analysis.comparison import Comparison
 
 _WIDTH = 100
+_FEW_MODELS = 2
+_MOST_WITH_EVIDENCE = 4
 
 
-def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
+def _aligned(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
+    texts = [list(map(str, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    for row in texts:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+
+
+def _lines(table: Table) -> Iterator[str]:
+    return _aligned([table.header, *table.rows])
+
+
+def _wrapped(text: str, first: str = "", rest: str = "") -> str:
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
 
 
 def model_lines(name: str, model: Results) -> Iterator[str]:
     """One model's scores, each beside the best baseline that ignores the premise."""
     headline = model["headline"]
-    metric, original = METRIC_NAMES[headline], model["probes"]["original"]
-    yield f"{name}: accuracy {original['accuracy']:.3f}, robust {metric} {number(model['robust_f1'])}"
+    metric, accuracy = METRIC_NAMES[headline], model["probes"]["original"]["accuracy"]
+    yield f"{name}: accuracy {accuracy:.1%}, robust {metric} {number(model['robust_f1'])}"
     scores = (
         f"{probe}\0{number(record[headline])}\0({number(_rival_score(record, headline))})"
         for probe, record in model["probes"].items()
     )
     line = f"{metric} (best baseline): {', '.join(scores)}"
-    yield textwrap.fill(
-        line, _WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
-    ).replace("\0", " ")
+    yield _wrapped(line, "  ", "    ").replace("\0", " ")
 
 
 def _rival_score(record: Results, headline: str) -> float | None:
-    return record[headline] - record["lead"]["value"] if "lead" in record else None
+    return abs(record[headline] - record["lead"]["value"]) if "lead" in record else None
+
+
+def _probe_lines(results: Results) -> Iterator[str]:
+    """With many models the table is turned, and leaves intervals and controls to the report."""
+    table, spoiled = score_tables.by_probe(results), controls(results)
+    if len(results["subjects"]) > _FEW_MODELS:
+        kept = [row[:-1] for row in table.rows if row[0] not in spoiled]
+        bare = [[c.main if isinstance(c, Number) else c for c in row] for row in kept]
+        yield from _aligned(
+            list(zip([metric_name(results), *table.header[1:-1]], *bare, strict=True))
+        )
+        return
+    own = 1 + len(results["subjects"])
+    rows = [
+        [
+            f"{row[0]}{'*' * (row[0] in spoiled)}",
+            *row[1:own],
+            *(c.main if isinstance(c, Number) else c for c in row[own:]),
+        ]
+        for row in table.rows
+    ]
+    yield from _aligned([[metric_name(results), *table.header[1:]], *rows])
+    if spoiled:
+        yield "* A control keeps labels that are no longer true, so a perfect reasoner drops too."
+
+
+def _finding_lines(results: Results) -> Iterator[str]:
+    models = subjects(results)
+    if len(models) > _MOST_WITH_EVIDENCE:
+        yield "\nFindings (the report has the evidence)"
+        for name, model in models.items():
+            traits = "; ".join(finding["finding"] for finding in model["findings"])
+            yield _wrapped(f"{name}: {traits}", "  - ", "    ")
+        return
+    for name, model in models.items():
+        yield f"\n{name}"
+        for finding in model["findings"]:
+            yield _wrapped(f"{finding['finding']}: {finding['evidence']}", "  - ", "    ")
 
 
 def run_lines(results: Results) -> Iterator[str]:
-    headline, data, models = results["headline"], results["data"], results["models"]
-    metric, subjects = METRIC_NAMES[headline], results["subjects"]
-    solver = [SOLVER] if SOLVER in models and SOLVER not in subjects else []
-    yield f"{metric} with 95 % intervals, on {data['items']:,} items in {data['groups']:,} groups"
-    rows = [["probe", *subjects, "best without premise", *["solver"] * len(solver)]]
-    for probe, about in results["probes"].items():
-        own = (models[name]["probes"][probe] for name in subjects)
-        rival = best_rival(results, probe)
-        rows.append(
-            [
-                probe + ("*" if about["kind"] == "control" else ""),
-                *(f"{number(r[headline])} {span(r['intervals'][headline])}" for r in own),
-                f"{number(rival[1][headline])} {rival[0].removeprefix('baseline:')}"
-                if rival
-                else "–",
-                *(number(models[name]["probes"][probe][headline]) for name in solver),
-            ]
-        )
-    robust = [number(models[name]["robust_f1"]) for name in (*subjects, *solver)]
-    rows.append([f"robust {metric}", *robust[: len(subjects)], "", *robust[len(subjects) :]])
-    yield from _table(rows)
-    if any(about["kind"] == "control" for about in results["probes"].values()):
-        yield "* A control keeps labels that are no longer true, so a perfect reasoner drops too."
+    data = results["data"]
+    yield f"{data['items']:,} items in {data['groups']:,} groups; brackets are 95 % intervals.\n"
+    yield from _probe_lines(results)
+    yield ""
+    yield from _lines(score_tables.summary(results))
+    if seeds := score_tables.seeds(results):
+        yield f"\nRobust {metric_name(results)} over training seeds"
+        yield from _lines(seeds)
     if ceiling := results.get("ceiling"):
         yield (
             f"The best that any model could reach: macro-F1 {ceiling['macro_f1']:.2f}, "
-            f"accuracy {ceiling['accuracy']:.2f}."
+            f"accuracy {ceiling['accuracy']:.0%}."
         )
-    for name in subjects:
-        yield f"\n{name}"
-        for finding in models[name]["findings"]:
-            line = f"{finding['finding']}: {finding['evidence']}"
-            yield textwrap.fill(line, _WIDTH, initial_indent="  - ", subsequent_indent="    ")
+    yield from _finding_lines(results)
+
+
+def comparison_lines(comparisons: Sequence["Comparison"]) -> Iterator[str]:
+    for comparison in comparisons:
+        if len(comparisons) == 1 and (table := comparison_tables.differences(comparison)):
+            yield from (_wrapped(table.caption), *_lines(table), "")
+        yield f"{comparison.first} against {comparison.second}"
+        yield _wrapped(comparison.verdict, "  ", "  ") + "\n"

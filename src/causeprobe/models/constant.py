@@ -4,8 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from causeprobe.models.base import Prediction
-from causeprobe.seeds import stream
+from causeprobe.seeds import digest
+
+
+def base_rates(targets: Sequence[int], classes: int) -> list[float]:
+    counts = Counter(targets)
+    return [counts[k] / len(targets) for k in range(classes)]
 
 
 @dataclass(frozen=True)
@@ -15,8 +22,7 @@ class Constant:
     @classmethod
     def majority(cls, targets: Sequence[int], classes: int) -> "Constant":
         """The most common answer, with the base rates as its probabilities."""
-        counts = Counter(targets)
-        return cls(Prediction.most_likely([counts[k] / len(targets) for k in range(classes)]))
+        return cls(Prediction.most_likely(base_rates(targets, classes)))
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         return [self.prediction] * len(texts)
@@ -24,15 +30,12 @@ class Constant:
 
 @dataclass(frozen=True)
 class Chance:
-    """Every answer equally often. The text only seeds the draw, so that runs repeat."""
+    """Draws each answer at its rate. The text only seeds the draw, so that runs repeat."""
 
-    classes: int
+    rates: tuple[float, ...]
     seed: int
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        return [self._draw(text) for text in texts]
-
-    def _draw(self, text: str) -> Prediction:
-        rng = stream(self.seed, "chance", text)
-        weights = [rng.expovariate(1) for _ in range(self.classes)]
-        return Prediction.most_likely([weight / sum(weights) for weight in weights])
+        lots = [int(digest([self.seed, "chance", text])[:12], 16) / 16**12 for text in texts]
+        options = [Prediction(answer, self.rates) for answer in range(len(self.rates))]
+        return [options[k] for k in np.cumsum(self.rates)[:-1].searchsorted(lots, "right")]

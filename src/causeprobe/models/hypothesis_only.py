@@ -3,29 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
 
 from causeprobe.models.base import Examples, Model, Prediction
 from causeprobe.models.constant import Constant
+from causeprobe.models.threshold import best_threshold
 from causeprobe.tasks import Task
 from causeprobe.text import split_text
 
 _SYMBOL = re.compile(r"\b[A-Z]\d*\b")
-_MOST_THRESHOLDS = 60
 
 
-def _features(hypothesis: str, alphabet: bool) -> dict[str, int]:
+def _features(hypothesis: str) -> dict[str, int]:
     shape = _SYMBOL.sub("_", hypothesis).lower().split()
     features = [" ".join(shape), *shape, *map(" ".join, pairwise(shape))]
     names = _SYMBOL.findall(hypothesis)
-    if alphabet and len(names) == 2:
+    if len(names) == 2:
         details = (names[0] < names[1], names, f"first {names[0]}", f"second {names[1]}")
         features += [f"{features[0]} | {detail}" for detail in details]
     return dict.fromkeys(features, 1)
@@ -33,7 +32,7 @@ def _features(hypothesis: str, alphabet: bool) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class HypothesisOnly:
-    """Logistic regression on the words and, with ``alphabet``, on the names and their order.
+    """Logistic regression on the words, the names and the names' order in the alphabet.
 
     The answer is the class with the largest probability times its ``boost``. The boosts favour
     rare classes, as F1 does: the plain most likely class would nearly always be 0.
@@ -41,7 +40,6 @@ class HypothesisOnly:
 
     vectorizer: Any
     regression: Any
-    alphabet: bool
     classes: int
     boost: Any
 
@@ -55,39 +53,28 @@ class HypothesisOnly:
         return [known[hypothesis] for hypothesis in hypotheses]
 
     def probabilities(self, hypotheses: Sequence[str]) -> Any:
-        features = self.vectorizer.transform([_features(h, self.alphabet) for h in hypotheses])
+        features = self.vectorizer.transform([_features(h) for h in hypotheses])
         found = np.zeros((len(hypotheses), self.classes))
         found[:, self.regression.classes_] = self.regression.predict_proba(features)
         return found
 
 
-def fit_hypothesis_only(train: Examples, dev: Examples, task: Task, *, alphabet: bool) -> Model:
+def fit_hypothesis_only(train: Examples, dev: Examples, task: Task) -> Model:
     """Learn from ``train``; for two classes, choose the threshold that scores best on ``dev``."""
     classes = len(task.classes)
     hypotheses, targets, counts = _tally(train)
     if len(set(targets)) < 2:
         return Constant.majority(train.targets, classes)
     vectorizer = DictVectorizer()
-    features = vectorizer.fit_transform([_features(h, alphabet) for h in hypotheses])
+    features = vectorizer.fit_transform([_features(h) for h in hypotheses])
     regression = LogisticRegression(max_iter=2000, tol=1e-3).fit(features, targets, counts)
-    boost = 1 / np.maximum(np.bincount(train.targets, minlength=classes), 1)
-    model = HypothesisOnly(vectorizer, regression, alphabet, classes, boost)
+    boost = 1 / np.maximum(np.bincount(targets, counts, classes), 1)
+    model = HypothesisOnly(vectorizer, regression, classes, boost)
     if classes > 2:
         return model
     hypotheses, targets, counts = _tally(dev)
-    scores = model.probabilities(hypotheses)[:, 1]
-    levels = np.unique([0, *scores.round(6), 1])
-    cuts = (levels[:-1] + levels[1:]) / 2
-
-    def score(cut: float) -> float:
-        average = "macro" if task.is_pair else "binary"
-        answers = (scores > cut).astype(int)
-        return float(
-            f1_score(targets, answers, average=average, sample_weight=counts, zero_division=0)
-        )
-
-    cut = max(cuts[:: 1 + len(cuts) // _MOST_THRESHOLDS], key=score)
-    return HypothesisOnly(vectorizer, regression, alphabet, classes, np.array([cut, 1 - cut]))
+    cut = best_threshold(model.probabilities(hypotheses)[:, 1], targets, counts, task)
+    return replace(model, boost=np.array([cut, 1 - cut]))
 
 
 def _tally(examples: Examples) -> tuple[list[str], list[int], list[int]]:

@@ -1,25 +1,34 @@
 """The exact solver as a model: what a perfect reasoner would answer from the text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from causeprobe.benchmark.solving import facts_of
+from causeprobe.benchmark.solving import Facts, facts_of
 from causeprobe.errors import InputError
 from causeprobe.language.parser import parse
 from causeprobe.models.base import Prediction
 
+Reader = Callable[[str], Facts | None]
+"""What the parser and the solver make of a text."""
 
+_ANSWERS = (Prediction.certain(0), Prediction.certain(1))
+
+
+def facts_in(text: str) -> Facts | None:
+    try:
+        return facts_of(parse(text))
+    except InputError:
+        return None
+
+
+@dataclass(frozen=True)
 class Solver:
     """Answers 0 to an inconsistent premise, and nothing to text that it cannot read or solve."""
 
-    def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        # In sorted order, texts with one premise meet it while it is still cached.
-        answers = {text: self._answer(text) for text in sorted(texts)}
-        return [answers[text] for text in texts]
+    read: Reader = facts_in
 
-    @staticmethod
-    def _answer(text: str) -> Prediction:
-        try:
-            verdict = facts_of(parse(text)).verdict
-        except InputError:
-            verdict = None
-        return Prediction.certain(verdict.label) if verdict else Prediction(None)
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        return [
+            _ANSWERS[facts.verdict.label] if facts and facts.verdict else Prediction(None)
+            for facts in map(self.read, texts)
+        ]

@@ -1,69 +1,124 @@
-"""The report's charts."""
+"""Figures for a paper: a panel for each model, so that none depends on telling colours apart."""
 
-from itertools import cycle
+import math
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from causeprobe.report.drawing import INK
-from causeprobe.report.summary import METRIC_NAMES, SOLVER, Results, best_rival
+from causeprobe.report.geometry import smoothed
+from causeprobe.report.summary import (
+    MAJORITY,
+    Results,
+    best_rival,
+    kept_validation,
+    metric_name,
+    solver,
+    subjects,
+)
 
-_COLOURS = ("#d55e00", "#0072b2", "#cc79a7", "#e69f00", "#56b4e9")  # safe for colour blindness
-_SMOOTHED_POINTS = 120
+_BLUE, _VERMILLION, _GREY = "#0072b2", "#d55e00", "#c9d0d8"
+_COLUMNS = 3
 
 
-def _tidy(axes: Axes) -> None:
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", color="#e4e7eb")
-    axes.set_axisbelow(True)
-    axes.tick_params(labelsize=9, colors=INK)
+def _panels(names: Iterable[str], height: float, *, sharey: bool) -> tuple[Figure, dict[str, Axes]]:
+    titles = list(names)
+    rows = math.ceil(len(titles) / _COLUMNS)
+    columns = math.ceil(len(titles) / rows)
+    figure = Figure((max(5.5, 1.2 + 2.4 * columns), 0.5 + height * rows), layout="constrained")
+    grid = figure.subplots(rows, columns, squeeze=False, sharey=sharey).ravel()
+    for axes in grid[len(titles) :]:
+        axes.remove()
+    for title, axes in zip(titles, grid, strict=False):
+        axes.set_title(textwrap.fill(title, 30), fontsize=10, parse_math=False)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(labelsize=8)
+    return figure, dict(zip(titles, grid, strict=False))
 
 
-def scores_chart(results: Results) -> Figure:
-    """The headline metric under each probe, with intervals, beside the baselines."""
-    metric, probes, models = results["headline"], list(results["probes"]), results["models"]
-    series = [
-        (name, colour, "o", [models[name]["probes"][probe] for probe in probes])
-        for name, colour in zip(results["subjects"], cycle(_COLOURS), strict=False)
+def _with_legend(figure: Figure) -> Figure:
+    entries = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*entries, loc="outside lower center", ncols=3, frameon=False, fontsize=8)
+    return figure
+
+
+def _values(records: Iterable[Results | None], metric: str) -> Sequence[float]:
+    return [
+        np.nan if not record or record[metric] is None else record[metric] for record in records
     ]
-    rivals = [(best_rival(results, probe) or ("", None))[1] for probe in probes]
-    series.append(("best baseline that ignores the premise", "#7b8794", "s", rivals))
-    if SOLVER in models and SOLVER not in results["subjects"]:
-        series.append(("solver", "#009e73", "D", [models[SOLVER]["probes"][p] for p in probes]))
-
-    figure = Figure((10, 3.9), layout="constrained")
-    axes = figure.subplots()
-    for index, (name, colour, marker, records) in enumerate(series):
-        places = np.arange(len(probes)) + (index - (len(series) - 1) / 2) * 0.7 / len(series)
-        values = [np.nan if not r or r[metric] is None else r[metric] for r in records]
-        bounds = np.array([(r and r["intervals"][metric]) or [np.nan] * 2 for r in records])
-        axes.vlines(places, bounds[:, 0], bounds[:, 1], color=colour, linewidth=1.6)
-        axes.plot(
-            places, values, marker, color=colour, markersize=5, label=name.replace("$", r"\$")
-        )
-    kinds = [results["probes"][probe]["kind"] for probe in probes]
-    for shade, kind in enumerate(dict.fromkeys(kinds)):
-        start, count = kinds.index(kind) - 0.5, kinds.count(kind)
-        axes.axvspan(start, start + count, color="#f5f7fa" if shade % 2 else "white", zorder=0)
-        axes.text(start + count / 2, 1.06, kind, ha="center", fontsize=9, color="#52606d")
-    axes.set_xticks(range(len(probes)), [probe.replace("-", "-\n", 1) for probe in probes])
-    axes.set(xlim=(-0.5, len(probes) - 0.5), ylim=(-0.04, 1.13), ylabel=METRIC_NAMES[metric])
-    _tidy(axes)
-    figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)
-    return figure
 
 
-def loss_chart(training: Results) -> Figure:
-    losses, validations = np.array(training["losses"]), training["validations"]
-    blocks = np.array_split(np.arange(len(losses)), min(_SMOOTHED_POINTS, len(losses)))
-    figure = Figure((5, 2.7), layout="constrained")
-    axes = figure.subplots()
-    means = [losses[block].mean() for block in blocks]
-    axes.plot([block[-1] + 1 for block in blocks], means, color="#0072b2", label="training")
-    steps, values = ([entry[key] for entry in validations] for key in ("step", "loss"))
-    axes.plot(steps, values, "o", color="#d55e00", label="validation")
-    axes.set(xlabel="step", ylabel="loss", ylim=(0, None))
-    axes.legend(frameon=False, fontsize=9, loc="lower left")
-    _tidy(axes)
-    return figure
+def _dots(
+    axes: Axes,
+    label: str,
+    metric: str,
+    own: Mapping[str, Results],
+    rivals: tuple[str, Sequence[Results | None]],
+    perfect: Iterable[Mapping[str, Results]],
+) -> None:
+    """A row for each entry of ``own``, over a bar for the rival and with a ring for the solver."""
+    rows = range(len(own))
+    axes.barh(rows, _values(rivals[1], metric), 0.65, color=_GREY, label=rivals[0])
+    for probes in perfect:
+        rings = _values(map(probes.get, own), metric)
+        axes.plot(rings, rows, "o", mfc="none", mec=INK, ms=7, mew=0.8, label="exact solver")
+    bounds = [record.get("intervals", {}).get(metric) or [np.nan] * 2 for record in own.values()]
+    axes.hlines(rows, *np.transpose(bounds), color=_BLUE)
+    values = _values(own.values(), metric)
+    axes.plot(values, rows, "o", color=_BLUE, ms=4, label="model, with 95 % interval")
+    axes.set_yticks(rows, list(own))
+    axes.set(xlim=(-0.04, 1.04), ylim=(len(own) - 0.4, -0.6))
+    axes.set_xlabel(label, fontsize=9)
+
+
+def scores_by_probe(results: Results) -> Figure:
+    models, probes = subjects(results), results["probes"]
+    rivals = [rival[1] if (rival := best_rival(results, probe)) else None for probe in probes]
+    perfect = [model["probes"] for model in solver(results).values()]
+    figure, panels = _panels(models, 0.8 + 0.18 * len(probes), sharey=True)
+    for name, axes in panels.items():
+        own, bars = models[name]["probes"], ("best baseline without the premise", rivals)
+        _dots(axes, metric_name(results), results["headline"], own, bars, perfect)
+        for row, (above, below) in enumerate(pairwise(probes.values())):
+            if above["kind"] != below["kind"]:
+                axes.axhline(row + 0.5, color=_GREY, linewidth=0.6)
+    return _with_legend(figure)
+
+
+def accuracy_by_split(results: Results) -> Figure:
+    """The reference study's splits: validation, test, and test under its two probes."""
+    models, majority = subjects(results), results["models"][MAJORITY]["probes"]
+    shown = {"test": "original", "rename": "rename", "swap-keep-label": "swap-keep-label"}
+
+    def splits(probes: Results) -> dict[str, Results]:
+        return {title: probes[probe] for title, probe in shown.items() if probe in probes}
+
+    perfect = [splits(model["probes"]) for model in solver(results).values()]
+    figure, panels = _panels(models, 1.8, sharey=True)
+    for name, axes in panels.items():
+        own, bars = splits(models[name]["probes"]), list(splits(majority).values())
+        if subjects(results, "training"):
+            training = models[name].get("training", {})
+            own = {"validation": kept_validation(training) or {"accuracy": None}} | own
+            bars.insert(0, {"accuracy": training.get("dev_majority")})
+        _dots(axes, "accuracy", "accuracy", own, ("majority baseline", bars), perfect)
+    return _with_legend(figure)
+
+
+def loss_by_step(results: Results) -> Figure | None:
+    if not (models := subjects(results, "training")):
+        return None
+    figure, panels = _panels(models, 2.2, sharey=False)
+    for name, axes in panels.items():
+        training = models[name]["training"]
+        checks = [(entry["step"], entry["loss"]) for entry in training["validations"]]
+        axes.plot(*np.transpose(smoothed(training["losses"])), color=_BLUE, label="training")
+        axes.plot(*np.transpose(checks), "s", color=_VERMILLION, ms=4, label="validation")
+        axes.set_xlabel("step", fontsize=9)
+        axes.set_ylabel("loss", fontsize=9)
+        axes.set(xlim=(0, None), ylim=(0, None))
+    return _with_legend(figure)

@@ -1,7 +1,5 @@
 """Draw causal graphs."""
 
-import base64
-import io
 import math
 import textwrap
 from collections.abc import Sequence
@@ -71,19 +69,15 @@ def _draw(axes: Axes, picture: Picture) -> None:
             axes.add_patch(arrow)
 
 
-def _encoded(figure: Figure, format: str) -> bytes:
-    buffer = io.BytesIO()
-    # A fixed salt and no date make the same figure the same bytes.
-    with rc_context({"svg.hashsalt": "causeprobe"}):
-        figure.savefig(buffer, format=format, dpi=160, metadata={"Date": None})
-    return buffer.getvalue()
-
-
-def data_uri(figure: Figure) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(_encoded(figure, 'svg')).decode()}"
+def save_figure(figure: Figure, path: Path, dpi: int) -> None:
+    """In the format that the file's name ends in. The same figure gives the same bytes."""
+    undated = {"CreationDate" if path.suffix.lower() == ".pdf" else "Date": None}
+    # Many publishers refuse the Type 3 fonts that matplotlib would embed in a PDF.
+    with rc_context({"svg.hashsalt": "causeprobe", "pdf.fonttype": 42}):
+        figure.savefig(path, dpi=dpi, metadata=undated)
 
 
 def save_pictures(pictures: Sequence[Picture], path: Path) -> None:
     """Side by side, as SVG or PNG according to the file's name."""
     with replacing_file(path) as draft:
-        draft.write_bytes(_encoded(draw_pictures(pictures), path.suffix[1:].lower()))
+        save_figure(draw_pictures(pictures), draft, dpi=160)

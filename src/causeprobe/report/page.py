@@ -1,16 +1,31 @@
 """One self-contained web page for one run, or for several side by side."""
 
-from collections.abc import Mapping
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from causeprobe.report import charts, reference_study, summary
-from causeprobe.report.drawing import data_uri, draw_pictures
-from causeprobe.report.picture import Picture
+from causeprobe.analysis.comparison import Comparison
+from causeprobe.analysis.diagnosis import Trait
+from causeprobe.report import (
+    comparison_tables,
+    examples,
+    geometry,
+    rationale_tables,
+    reference_study,
+    score_tables,
+    summary,
+)
+
+_SIGNATURE = '<meta name="generator" content="causeprobe">'
+_TONES = {Trait.HOLDS_UP: "good", Trait.TOO_FEW: "open", Trait.UNTESTED: "open"}
 
 
-def render_report(runs: Mapping[str, summary.Results]) -> str:
-    """``runs`` maps a run's name to its results."""
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("causeprobe.report"),
         autoescape=True,
@@ -18,14 +33,37 @@ def render_report(runs: Mapping[str, summary.Results]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    script = environment.get_template("filters.js").render()
     environment.filters.update(number=summary.number, span=summary.span, thousands="{:,}".format)
     environment.globals.update(
-        METRICS=summary.METRIC_NAMES,
-        SOLVER=summary.SOLVER,
-        best_rival=summary.best_rival,
+        SIGNATURE=_SIGNATURE,
+        SCRIPT_HASH=b64encode(sha256(script.encode()).digest()).decode(),
+        TONES=_TONES,
+        comparison_tables=comparison_tables,
+        examples=examples,
+        geometry=geometry,
+        rationale_tables=rationale_tables,
         reference_study=reference_study,
-        scores_chart=lambda results: data_uri(charts.scores_chart(results)),
-        loss_chart=lambda training: data_uri(charts.loss_chart(training)),
-        graph=lambda picture: data_uri(draw_pictures([Picture(**picture)])),
+        score_tables=score_tables,
+        summary=summary,
     )
-    return environment.get_template("page.html").render(runs=runs)
+    return environment
+
+
+def render_report(
+    runs: Mapping[str, summary.Results], comparisons: Sequence[Comparison] = ()
+) -> str:
+    """``runs`` maps a run's name to its results."""
+    page = _environment().get_template("page.html").render(runs=runs, comparisons=comparisons)
+    return summary.encodable(page)
+
+
+def render_summary(results: summary.Results, report: Path) -> str:
+    """The main table and the findings, as a piece of HTML for a notebook."""
+    piece = _environment().get_template("notebook.html").render(run=results, report=report)
+    return summary.encodable(piece)
+
+
+def is_report(path: Path) -> bool:
+    with path.open(encoding="utf-8") as file:
+        return _SIGNATURE in file.read(500)

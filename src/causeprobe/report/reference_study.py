@@ -1,37 +1,61 @@
 """The reference study's reported figures, set beside ours."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from causeprobe.report.summary import Results
+from causeprobe.report.score_tables import figure
+from causeprobe.report.summary import MAJORITY, SOLVER, Results, subjects
+from causeprobe.report.tables import Cell, Number, Table
 
 HUB_NAME = "causalnlp/corr2cause"
 # ``data.text_hash`` of that data set's test.csv at revision 42ba12c7.
 _PUBLISHED_TEST = "f643cf08fc4add5d4fabcc2048841bfd3b22e02eac59b9998c15f80339ce6d64"
+_VALIDATION = "validation"
+_REPORTED = {
+    "reference": (
+        (_VALIDATION, "accuracy", 0.846),
+        (_VALIDATION, "loss", 0.427),
+        ("rename", "accuracy", 0.845),
+        ("rename", "loss", 0.431),
+        ("swap-keep-label", "accuracy", 0.498),
+    ),
+    "rationale": (("swap-keep-label", "accuracy", 0.643),),
+}
 
 
-@dataclass(frozen=True)
-class Comparison:
-    what: str
-    reported_accuracy: float
-    reported_loss: float | None
-    accuracy: float | None
-    loss: float | None
-    majority: float | None
+def _counterparts(results: Results) -> dict[str, Results]:
+    trained = subjects(results, "training") if results["task"] == "entailment" else {}
+    return {name: m for name, m in trained.items() if m["training"]["method"] in _REPORTED}
 
 
-def comparisons(results: Results, model: Results) -> list[Comparison]:
-    last = model["training"]["validations"][-1]
-    rows = [Comparison("validation", 0.846, 0.427, last["accuracy"], last["loss"], None)]
-    for probe, accuracy, loss in (("rename", 0.845, 0.431), ("swap-keep-label", 0.498, None)):
-        ours = model["probes"].get(probe, {})
-        majority = results["models"]["baseline:majority"]["probes"].get(probe, {}).get("accuracy")
-        rows.append(
-            Comparison(probe, accuracy, loss, ours.get("accuracy"), ours.get("loss"), majority)
-        )
-    return rows
+def _rows(results: Results, name: str, model: Results) -> Iterator[list[Cell]]:
+    training = model["training"]
+    for where, metric, reported in _REPORTED[training["method"]]:
+        spec = ".1%" if metric == "accuracy" else ".3f"
+        if where == _VALIDATION:
+            majority = training.get("dev_majority") if metric == "accuracy" else None
+            values = training["validations"][-1][metric], majority, None
+            ours = [Number(value, spec=spec) for value in values]
+        elif where in model["probes"]:
+            majority, solver = (results["models"][m]["probes"][where] for m in (MAJORITY, SOLVER))
+            ours = [
+                figure(model["probes"][where], metric, spec),
+                Number(majority[metric], spec=spec),
+                Number(solver[metric] if metric == "accuracy" else None, spec=spec),
+            ]
+        else:
+            continue
+        yield [name, f"{where} {metric}", Number(reported, spec=spec), *ours]
 
 
-def data_note(results: Results, model: Results) -> str:
+def table(results: Results) -> Table | None:
+    models = _counterparts(results)
+    if not (rows := [row for name in models for row in _rows(results, name, models[name])]):
+        return None
+    header = ["model", "figure", "reported", "measured here", "majority baseline", "solver"]
+    return Table(_data_note(results, next(iter(models.values()))), header, rows)
+
+
+def _data_note(results: Results, model: Results) -> str:
     """Says whether our data are the study's."""
     differences = []
     if (source := model["training"]["source"]) != HUB_NAME:

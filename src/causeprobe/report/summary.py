@@ -1,11 +1,12 @@
-"""Look-ups in a run's results that the page and the terminal share."""
+"""Look-ups in a run's results that the page, the terminal and the exports share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 Results = Mapping[str, Any]
 
 SOLVER = "baseline:solver"
+MAJORITY = "baseline:majority"
 METRIC_NAMES = {
     "accuracy": "accuracy",
     "loss": "loss",
@@ -22,15 +23,61 @@ METRIC_NAMES = {
 }
 
 
+def metric_name(results: Results) -> str:
+    return METRIC_NAMES[results["headline"]]
+
+
+def subjects(results: Results, having: str | None = None) -> dict[str, Results]:
+    """The models that the run is about, or those of them with the entry ``having``."""
+    models = {name: results["models"][name] for name in results["subjects"]}
+    return {name: model for name, model in models.items() if not having or model.get(having)}
+
+
+def solver(results: Results) -> dict[str, Results]:
+    """The solver, to set beside the subjects; empty if it is one of them or does not apply."""
+    beside = SOLVER in results["models"] and SOLVER not in results["subjects"]
+    return {SOLVER: results["models"][SOLVER]} if beside else {}
+
+
 def best_rival(results: Results, probe: str) -> tuple[str, Results] | None:
     """The best baseline that ignores the premise under ``probe``, and its figures."""
-    lead = results["models"][results["subjects"][0]]["probes"][probe].get("lead")
+    lead = results["models"][MAJORITY]["probes"][probe].get("lead")
     return (lead["over"], results["models"][lead["over"]]["probes"][probe]) if lead else None
+
+
+def controls(results: Results) -> list[str]:
+    return [probe for probe, about in results["probes"].items() if about["kind"] == "control"]
+
+
+def kept_validation(training: Results) -> Results | None:
+    """The validation of the epoch whose weights were kept."""
+    kept = [v for v in training.get("validations", ()) if v["epoch"] == training["kept_epoch"]]
+    return kept[-1] if kept else None
+
+
+def warnings(results: Results) -> Iterator[str]:
+    """What a reader must know before trusting the scores."""
+    for name, model in subjects(results).items():
+        if failed := model.get("faults", {}).get("failed"):
+            yield (
+                f"This run is incomplete: {failed:,} requests to {name} failed, and they count as "
+                "wrong answers. Repeat the command to ask for them again."
+            )
+        if overlap := model["probes"]["original"].get("training_overlap", {}).get("items"):
+            yield f"{name} was trained on the groups of {overlap:,} of the test items."
+        yield from (f"{name}: {warning}" for warning in model.get("warnings", ()))
+    if unreadable := results["data"]["unreadable"]:
+        yield f"{unreadable:,} items could not be read, so no probe changed them."
 
 
 def number(value: float | None, spec: str = ".2f") -> str:
     return "–" if value is None else format(value, spec)
 
 
-def span(interval: list[float] | None, spec: str = ".2f") -> str:
-    return f"[{interval[0]:{spec}}, {interval[1]:{spec}}]" if interval else ""
+def span(bounds: Sequence[float] | None, spec: str = ".2f") -> str:
+    return f"[{bounds[0]:{spec}}, {bounds[1]:{spec}}]" if bounds else ""
+
+
+def encodable(text: str) -> str:
+    """A model's reply may hold half of a surrogate pair, which no file can."""
+    return text.encode(errors="backslashreplace").decode()

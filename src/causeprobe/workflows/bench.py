@@ -1,24 +1,26 @@
 """The test items under every probe, with the baselines scored, ready to judge models."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from causeprobe.analysis.diagnosis import diagnose
 from causeprobe.analysis.metrics import Answers
-from causeprobe.analysis.resampling import Resampler
-from causeprobe.analysis.scores import Scores
+from causeprobe.analysis.resampling import Draws, Estimate, Resampler
+from causeprobe.analysis.scores import Lead, Scores
 from causeprobe.analysis.trials import Trial
 from causeprobe.benchmark.items import Item, fingerprint
 from causeprobe.benchmark.probes.apply import Probed, apply_probe
 from causeprobe.benchmark.probes.base import Probe
 from causeprobe.benchmark.probes.catalogue import ORIGINAL
-from causeprobe.benchmark.solving import group_for, why_unreadable
+from causeprobe.benchmark.solving import Facts, group_for, why_unreadable
 from causeprobe.errors import InputError
 from causeprobe.models.base import Prediction
-from causeprobe.models.baselines import SOLVER, build_baselines
+from causeprobe.models.baselines import SOLVER, Materials, build_baselines
 from causeprobe.models.card import Card
+from causeprobe.models.solver import facts_in
 from causeprobe.seeds import digest
 from causeprobe.workflows.breaks import broken_pairs
 from causeprobe.workflows.data import Data, examples
@@ -28,16 +30,19 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Judged:
-    """One model's predictions, by text, and its entry in ``results.json``."""
+    """One model's predictions for each probe's rows, and its entry in ``results.json``."""
 
     name: str
-    predictions: dict[str, Prediction]
+    predictions: Mapping[str, Sequence[Prediction]]
     record: dict[str, Any]
+    robust: Draws
 
 
 class Bench:
+    """``texts`` holds each distinct text once, whichever probes wrote it."""
+
     def __init__(self, data: Data, probes: Sequence[Probe], seed: int, *, relabel: bool) -> None:
-        self.data, self.task, self.relabel = data, data.task, relabel
+        self.data, self.task, self.seed, self.relabel = data, data.task, seed, relabel
         if relabel and self.task.is_pair:
             raise InputError("The pair task's labels cannot be solved again; leave out --relabel.")
         log.info("Applying %d probes to %s test items", len(probes) - 1, f"{len(data.test):,}")
@@ -57,21 +62,15 @@ class Bench:
             )
             for probe in probes
         }
-        # A model is asked each distinct text once, whichever probes wrote it.
-        rows = (row for trial in self.trials.values() for row in trial.rows)
-        self.texts = list(dict.fromkeys(row.item.text for row in rows))
-        self.resampler = Resampler([str(item.group) for item in items], seed)
-
-        train, dev = examples(data.train, self.task), examples(data.dev, self.task)
-        self.baselines = {
-            name: model.predict(self.texts)
-            for name, model in build_baselines(train, dev, self.task, seed).items()
+        self._texts = {
+            name: [row.item.text for row in trial.rows] for name, trial in self.trials.items()
         }
-        self._rivals = {
-            name: self._scores(dict(zip(self.texts, predictions, strict=True)))
-            for name, predictions in self.baselines.items()
-            if name != SOLVER
+        self._facts = {
+            text: row.facts
+            for name, trial in self.trials.items()
+            for text, row in zip(self._texts[name], trial.rows, strict=True)
         }
+        self.texts = list(self._facts)
 
     def _warn(self) -> None:
         if self.unreadable:
@@ -83,39 +82,81 @@ class Bench:
             action = "its own are used" if self.relabel else "--relabel would use its own"
             log.warning("The solver disputes %d of the test labels; %s.", self.disputed, action)
 
-    def _scores(self, by_text: dict[str, Prediction]) -> Scores:
-        classes = len(self.task.classes)
-        answers = {
-            name: Answers.of([by_text[row.item.text] for row in trial.rows], classes)
+    @cached_property
+    def resampler(self) -> Resampler:
+        return Resampler([str(item.group) for item in self.data.test], self.seed)
+
+    @cached_property
+    def baselines(self) -> dict[str, list[Prediction]]:
+        """Each baseline's predictions for ``texts``."""
+
+        def read(text: str) -> Facts | None:
+            return self._facts[text] if text in self._facts else facts_in(text)
+
+        train, dev = examples(self.data.train, self.task), examples(self.data.dev, self.task)
+        models = build_baselines(Materials(train, dev, self.task, self.seed, read))
+        return {name: model.predict(self.texts) for name, model in models.items()}
+
+    @cached_property
+    def _rivals(self) -> dict[str, Scores]:
+        rivals: dict[str, Scores] = {}  # each is compared with all, itself included
+        for name, predictions in self.baselines.items():
+            if name != SOLVER:
+                rivals[name] = self._scores(self._by_probe(predictions), rivals)
+        return rivals
+
+    @cached_property
+    def _groups(self) -> dict[str, list[str]]:
+        """The groups that the rows belong to once probed, which ``edit`` changes."""
+        return {
+            name: [group_for(row.item, row.facts) for row in trial.rows]
             for name, trial in self.trials.items()
         }
-        return Scores(self.task, self.resampler, self.trials, answers)
+
+    def _by_probe(self, predictions: Sequence[Prediction]) -> dict[str, list[Prediction]]:
+        by_text = dict(zip(self.texts, predictions, strict=True))
+        return {probe: [by_text[text] for text in texts] for probe, texts in self._texts.items()}
+
+    def _scores(
+        self, rows: Mapping[str, Sequence[Prediction]], rivals: dict[str, Scores]
+    ) -> Scores:
+        answers = {probe: Answers.of(rows[probe], len(self.task.classes)) for probe in self.trials}
+        return Scores(self.task, self.resampler, self.trials, answers, rivals)
 
     def judge(
         self, name: str, predictions: Sequence[Prediction], card: Card | None = None
     ) -> Judged:
         """Score and diagnose a model from its predictions for ``texts``."""
         _check(name, predictions, len(self.texts), len(self.task.classes))
-        by_text = dict(zip(self.texts, predictions, strict=True))
-        scores = replace(self._scores(by_text), rivals=self._rivals)
-        record: dict[str, Any] = {
-            "headline": self.task.headline,
-            "robust_f1": scores.robust,
-            "findings": [asdict(finding) for finding in diagnose(scores)],
-            "probes": {probe: scores.record(probe) for probe in self.trials},
-        }
-        if name not in self.baselines:
-            record["examples"] = broken_pairs(scores)
+        return self._judge_subject(name, self._by_probe(predictions), card)
+
+    def judge_rows(
+        self, name: str, rows: Mapping[str, Sequence[Prediction]], card: Card | None = None
+    ) -> Judged:
+        """As ``judge``, from a prediction for each row of each probe."""
+        for probe, trial in self.trials.items():
+            _check(name, rows[probe], len(trial.rows), len(self.task.classes))
+        return self._judge_subject(name, rows, card)
+
+    def judge_baseline(self, name: str) -> Judged:
+        rows = self._by_probe(self.baselines[name])
+        return _judged(name, rows, self._rivals.get(name) or self._scores(rows, self._rivals))
+
+    def _judge_subject(
+        self, name: str, rows: Mapping[str, Sequence[Prediction]], card: Card | None
+    ) -> Judged:
+        scores = self._scores(rows, self._rivals)
+        judged = _judged(name, rows, scores)
+        judged.record["examples"] = broken_pairs(scores, rows)
         if card:
-            record["training"] = {"method": card.method, **card.training}
+            judged.record["training"] = {"method": card.method, **card.training}
             seen = set(card.groups)
-            for probe, trial in self.trials.items():
-                groups = [group_for(row.item, row.facts) for row in trial.rows]
-                record["probes"][probe]["training_overlap"] = {
+            for probe, groups in self._groups.items():
+                judged.record["probes"][probe]["training_overlap"] = {
                     "items": sum(group in seen for group in groups),
                     "groups": len(seen.intersection(groups)),
                 }
-        return Judged(name, by_text, record)
+        return judged
 
     def describe(self) -> dict[str, Any]:
         """The entries of ``results.json`` that do not depend on a model."""
@@ -149,28 +190,19 @@ class Bench:
             },
         }
 
-    def lines(self, judged: Judged) -> Iterator[dict[str, object]]:
-        """A model's lines of ``predictions.jsonl``."""
-        classes = self.task.classes
-        for probe, trial in self.trials.items():
-            for row, label in zip(trial.rows, trial.labels.tolist(), strict=True):
-                prediction = judged.predictions[row.item.text]
-                chances = prediction.probabilities
-                line: dict[str, object] = {
-                    "model": judged.name,
-                    "probe": probe,
-                    "id": row.item.id,
-                    "label": classes[label],
-                    "prediction": None if prediction.answer is None else classes[prediction.answer],
-                    "score": chances[1] if chances and len(classes) == 2 else None,
-                    "group": row.item.group,
-                    "changed": row.changed,
-                }
-                if chances and len(classes) > 2:
-                    line["probabilities"] = dict(zip(classes, chances, strict=True))
-                if prediction.response is not None:
-                    line["response"] = prediction.response
-                yield line
+
+def _judged(name: str, rows: Mapping[str, Sequence[Prediction]], scores: Scores) -> Judged:
+    robust = Estimate.of(scores.robust)
+    margin = Lead.of(scores.robust, {rival: s.robust for rival, s in scores.rivals.items()})
+    record = {
+        "headline": scores.task.headline,
+        "robust_f1": robust and robust.value,
+        "robust_interval": robust and robust.interval,
+        "margins": {"baseline": margin and margin.record()},
+        "findings": [asdict(finding) for finding in diagnose(scores)],
+        "probes": {probe: scores.record(probe) for probe in scores.trials},
+    }
+    return Judged(name, rows, record, scores.robust)
 
 
 def _relabelled(row: Probed) -> Item:

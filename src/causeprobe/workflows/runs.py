@@ -3,20 +3,29 @@
 import json
 import platform
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import UndefinedError
 
 from causeprobe.analysis.ceiling import estimate_ceiling
 from causeprobe.analysis.resampling import RESAMPLES
-from causeprobe.atomic import replacing_files_in, write_json, write_text
+from causeprobe.atomic import check_replaceable, replacing_files_in, write_json, write_text
 from causeprobe.errors import InputError, first_line
 from causeprobe.logic.solver import MAX_VARIABLES
-from causeprobe.report.page import render_report
+from causeprobe.report.page import is_report, render_report, render_summary
+from causeprobe.report.score_tables import all_scores
 from causeprobe.version import __version__
 from causeprobe.workflows.bench import Bench, Judged
+from causeprobe.workflows.margins import related_records
+from causeprobe.workflows.predictions import PREDICTIONS_FILE, read_predictions, write_predictions
+
+if TYPE_CHECKING:
+    import pandas
 
 FORMAT = 1
 RESULTS_FILE = "results.json"
@@ -26,29 +35,70 @@ _LIBRARIES = ("numpy", "scikit-learn", "torch", "transformers")
 
 @dataclass(frozen=True)
 class Run:
-    """``results`` is the content of ``results.json``."""
+    """A finished run. ``results`` is the content of ``results.json``."""
 
     folder: Path
-    results: dict[str, Any]
+    results: dict[str, Any] = field(repr=False)
 
     @property
     def report(self) -> Path:
         return self.folder / REPORT_FILE
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each model and probe, with each metric and the ends of its interval."""
+        header, *rows = all_scores(self.results).flat()
+        return _pandas().DataFrame(rows, columns=header)
+
+    def predictions(self) -> "pandas.DataFrame":
+        """A row for each model, probe and item: the lines of ``predictions.jsonl``."""
+        with reading(self.folder / PREDICTIONS_FILE) as path:
+            lines = list(read_predictions(path))
+        return _pandas().DataFrame(lines)
+
+    def _repr_html_(self) -> str:
+        return render_summary(self.results, self.report)
+
+
+def _pandas() -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise InputError("Data frames need pandas; run: pip install 'causeprobe[pandas]'") from None
+    return pandas
+
+
+def check_run_folder(folder: Path) -> None:
+    """Refuse a folder whose files a run would replace, unless an earlier run wrote them."""
+    check_replaceable(
+        folder / RESULTS_FILE, _is_results, f"a run of this causeprobe (format {FORMAT})"
+    )
+    if (folder / RESULTS_FILE).exists():
+        return
+    check_replaceable(folder / REPORT_FILE, is_report, "a causeprobe report")
+    check_replaceable(
+        folder / PREDICTIONS_FILE,
+        lambda path: "text_hash" in next(read_predictions(path)),
+        "the predictions of a causeprobe run",
+    )
+
+
+def _is_results(path: Path) -> bool:
+    """Judged by the opening alone, so that a damaged run can be made again in its place."""
+    with path.open(encoding="utf-8") as file:
+        return "".join(file.read(100).split()).startswith(f'{{"format":{FORMAT},"subjects":')
 
 
 def save_run(
     folder: Path, bench: Bench, models: Sequence[Judged], settings: Mapping[str, Any]
 ) -> Run:
     """Write ``models``, which the report is about, and beside them the other baselines."""
-    subjects = [model.name for model in models]
-    everyone = [
-        *models,
-        *(bench.judge(name, p) for name, p in bench.baselines.items() if name not in subjects),
-    ]
+    check_run_folder(folder)
+    names = [model.name for model in models]
+    everyone = [*models, *(bench.judge_baseline(n) for n in bench.baselines if n not in names)]
     results = {
         "format": FORMAT,
-        "subjects": subjects,
-        "seed": settings["seed"],
+        "subjects": [model.name for model in models if "repeat_of" not in model.record],
+        "seed": bench.seed,
         "settings": {**settings, "resamples": RESAMPLES},
         "versions": {
             "causeprobe": __version__,
@@ -56,46 +106,51 @@ def save_run(
             **{name: version(name) for name in _LIBRARIES},
         },
         **bench.describe(),
-        "models": {model.name: model.record for model in everyone},
+        "models": related_records(everyone, bench.seed),
     }
     if bench.task.is_pair:
-        results["ceiling"] = _ceiling(bench, settings["seed"])
+        results["ceiling"] = _ceiling(bench)
     results = json.loads(json.dumps(results, default=str))
     with replacing_files_in(folder, marker=RESULTS_FILE) as draft:
-        with (draft / "predictions.jsonl").open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(f"{json.dumps(line)}\n" for m in everyone for line in bench.lines(m))
+        predictions = {model.name: model.predictions for model in everyone}
+        write_predictions(draft / PREDICTIONS_FILE, bench.task, bench.trials, predictions)
         write_text(draft / REPORT_FILE, render_report({folder.resolve().name: results}))
         write_json(draft / RESULTS_FILE, results)
     return Run(folder, results)
 
 
-def _ceiling(bench: Bench, seed: int) -> dict[str, Any] | None:
+def _ceiling(bench: Bench) -> dict[str, Any] | None:
     sizes = Counter(row.facts.size for row in bench.trials["original"].rows if row.facts)
     if not sizes or max(sizes) > MAX_VARIABLES:
         return None
-    return asdict(estimate_ceiling(sizes, bench.task, seed))
+    return asdict(estimate_ceiling(sizes, bench.task, bench.seed))
 
 
-def load_run(folder: str | Path) -> Run:
-    path = Path(folder)
-    path = path if path.is_file() else path / RESULTS_FILE
+@contextmanager
+def reading(path: Path) -> Iterator[Path]:
+    """Turn a failure to make sense of a run's file into a one-line error."""
     if not path.is_file():
         raise InputError(f"{path} does not exist; give a folder written by evaluate or study.")
     try:
+        yield path
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, UndefinedError) as error:
+        cause = f"no entry {error}" if isinstance(error, KeyError) else first_line(error)
+        raise InputError(
+            f"{path} is damaged ({cause}); repeat the command that wrote it."
+        ) from error
+
+
+def load_run(folder: str | Path) -> Run:
+    """Open a folder written by ``evaluate`` or ``study``."""
+    path = Path(folder)
+    with reading(path if path.is_file() else path / RESULTS_FILE) as path:
         results = json.loads(path.read_text(encoding="utf-8"))
-        if results["format"] == FORMAT and results["models"] and results["data"]:
-            return Run(path.parent, results)
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged ({first_line(error)}); run it again.") from error
-    raise InputError(f"{path} has format {results['format']}, not {FORMAT}; upgrade causeprobe.")
-
-
-def write_report(runs: Iterable[str | Path], out: str | Path = REPORT_FILE) -> Path:
-    """Write one page that compares the runs in the given folders."""
-    loaded = {str(run.folder): run.results for run in map(load_run, runs)}
-    if not loaded:
-        raise InputError("There is nothing to report on; give at least one run's folder.")
-    if Path(out).suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"The report is a web page, not {out}; give an --out that ends in .html.")
-    write_text(Path(out), render_report(loaded))
-    return Path(out)
+        if results["format"] != FORMAT:
+            raise InputError(
+                f"{path} has format {results['format']:d}, and this causeprobe reads format "
+                f"{FORMAT}; upgrade causeprobe."
+            )
+        render_report({"": results})  # the page reads every part, so damage shows here
+        return Run(path.parent, results)

@@ -1,0 +1,145 @@
+"""Paired differences between two models that were scored in different runs."""
+
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from causeprobe.analysis.metrics import Answers, count_metrics
+from causeprobe.analysis.resampling import MIN_GROUPS, Draws, Estimate, Resampler
+from causeprobe.analysis.scores import required_probes
+from causeprobe.tasks import Task
+
+_ORIGINAL = "original"
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """One item under one probe."""
+
+    text_hash: str
+    group: str
+    label: int
+    given: int
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.text_hash, self.label
+
+
+@dataclass(frozen=True)
+class Contender:
+    """``reasons`` says whether its robust score surely beat the best baseline's in its own run."""
+
+    name: str
+    task: Task
+    rows: Mapping[str, Sequence[Answered]]
+    reasons: bool
+
+
+@dataclass(frozen=True)
+class Paired:
+    """Two models' scores on the same items, and the first minus the second."""
+
+    first: float
+    second: float
+    difference: Estimate
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """``better`` names the model that reasons better, and is None when the runs cannot tell."""
+
+    first: str
+    second: str
+    better: str | None
+    verdict: str
+    metric: str
+    items: int = 0
+    groups: int = 0
+    robust: Paired | None = None
+    probes: Mapping[str, Paired] = field(default_factory=dict)
+
+
+def compare_models(first: Contender, second: Contender, seed: int) -> Comparison:
+    shared = _shared(first, second) if first.task is second.task else []
+    if not shared:
+        verdict = "Cannot tell: they share no item. Evaluate both with one --data and --seed."
+        return Comparison(first.name, second.name, None, verdict, _metric(first.task))
+    resampler = Resampler([first.rows[_ORIGINAL][i].group for i, _ in shared], seed)
+    draws, probes = {}, {}
+    for probe in filter(second.rows.__contains__, first.rows):
+        pairs = [(first.rows[probe][i], second.rows[probe][j]) for i, j in shared]
+        # Part of a probe would be a biased sample: mostly the items that it could not change.
+        if all(one.key == other.key for one, other in pairs):
+            draws[probe] = np.array(
+                [_score(rows, first.task, resampler) for rows in zip(*pairs, strict=True)]
+            )
+            if paired := _paired(draws[probe]):
+                probes[probe] = paired
+    missing = [probe for probe in required_probes(first.task) if probe not in probes]
+    robust = None
+    if not missing:
+        lowest = np.min([draws[probe] for probe in required_probes(first.task)], axis=0)
+        robust = _paired(lowest)
+    better, verdict = _verdict(first, second, robust, missing, len(shared), resampler.groups)
+    extent = _metric(first.task), len(shared), resampler.groups
+    return Comparison(first.name, second.name, better, verdict, *extent, robust, probes)
+
+
+def _metric(task: Task) -> str:
+    return "macro-F1" if task.is_pair else "F1"
+
+
+def _shared(first: Contender, second: Contender) -> list[tuple[int, int]]:
+    """The positions, in each run, of the original items that both hold."""
+    waiting: defaultdict[tuple[str, int], deque[int]] = defaultdict(deque)
+    for position, row in enumerate(second.rows[_ORIGINAL]):
+        waiting[row.key].append(position)
+    return [
+        (position, waiting[row.key].popleft())
+        for position, row in enumerate(first.rows[_ORIGINAL])
+        if waiting[row.key]
+    ]
+
+
+def _score(rows: Sequence[Answered], task: Task, resampler: Resampler) -> Draws:
+    answers = Answers(np.array([row.given for row in rows]), None, len(task.classes))
+    return count_metrics(resampler, np.array([row.label for row in rows]), answers)[task.headline]
+
+
+def _paired(draws: Draws) -> Paired | None:
+    difference = Estimate.of(draws[0] - draws[1])
+    return difference and Paired(float(draws[0, 0]), float(draws[1, 0]), difference)
+
+
+def _verdict(
+    first: Contender,
+    second: Contender,
+    robust: Paired | None,
+    missing: list[str],
+    items: int,
+    groups: int,
+) -> tuple[str | None, str]:
+    if robust is None:
+        return None, (
+            f"Cannot tell which reasons better: they have no score on the same items under "
+            f"{', '.join(missing)}. Evaluate both with --probes all and one --data and --seed."
+        )
+    evidence = (
+        f"robust {_metric(first.task)} is {robust.first:.2f} for {first.name} and "
+        f"{robust.second:.2f} for {second.name}, a difference of {robust.difference:+.2f} on "
+        f"{items:,} shared items in {groups:,} groups"
+    )
+    if groups < MIN_GROUPS:
+        return None, f"Cannot tell with fewer than {MIN_GROUPS} groups: {evidence}."
+    if not (robust.difference.surely_above(0) or robust.difference.surely_below(0)):
+        return None, f"Cannot tell which reasons better: {evidence}."
+    ahead = first if robust.difference.value > 0 else second
+    if not ahead.reasons:
+        return None, (
+            f"Cannot tell which reasons better: {ahead.name} scores higher, but does not surely "
+            f"beat the best baseline that ignores the premise. The {evidence}."
+        )
+    return ahead.name, f"{ahead.name} reasons better: {evidence}."

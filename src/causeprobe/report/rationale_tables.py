@@ -1,0 +1,54 @@
+"""The tables on rationales: what a stated label leaks, and what selectors keep."""
+
+from causeprobe.report.score_tables import count
+from causeprobe.report.summary import Results, metric_name, subjects
+from causeprobe.report.tables import Cell, Number, Table
+
+_SELECTION = {
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "F1",
+    "chance_f1": "F1 by chance",
+    "share_selected": "share kept",
+}
+
+
+def _gain(leaked: Results, honest: Results, key: str, spec: str) -> Number:
+    defined = None not in (leaked.get(key), honest[key])
+    return Number(leaked[key] - honest[key] if defined else None, spec=spec)
+
+
+def leak(results: Results) -> Table | None:
+    """Only differences are shown, so that no leaked figure can be quoted as a score."""
+    headline, metric = results["headline"], metric_name(results)
+    rows: list[list[Cell]] = [
+        [
+            name,
+            probe,
+            Number(model["probes"][probe]["accuracy"], spec=".1%"),
+            _gain(leaked, model["probes"][probe], "accuracy", "+.1%"),
+            Number(model["probes"][probe][headline]),
+            _gain(leaked, model["probes"][probe], headline, "+.2f"),
+        ]
+        for name, model in subjects(results, "leak").items()
+        for probe, leaked in model["leak"].items()
+    ]
+    caption = (
+        "The size of the leak, which is not a score: what the model would gain if each test "
+        "sentence stated the label. Its scores come from sentences written without the label."
+    )
+    header = ["model", "probe", "accuracy", "leak in accuracy", metric, f"leak in {metric}"]
+    return Table(caption, header, rows) if rows else None
+
+
+def selection(results: Results) -> Table | None:
+    rows: list[list[Cell]] = [
+        [
+            name,
+            *(Number(model["selection"][key]) for key in _SELECTION),
+            count(model["selection"]["items"]),
+        ]
+        for name, model in subjects(results, "selection").items()
+    ]
+    caption = "The statements that a selector kept, scored against those that the solver needs."
+    return Table(caption, ["model", *_SELECTION.values(), "items"], rows) if rows else None

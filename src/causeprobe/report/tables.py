@@ -1,0 +1,62 @@
+"""Tables as plain values, so that the page, the terminal and the exports show the same ones."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from causeprobe.report.summary import number, span
+
+
+@dataclass(frozen=True)
+class Number:
+    """A figure, None where it is undefined, with the two ends of its interval or range."""
+
+    value: float | None
+    bounds: Sequence[float] | None = None
+    spec: str = ".2f"
+
+    @property
+    def main(self) -> str:
+        return number(self.value, self.spec)
+
+    @property
+    def ends(self) -> str:
+        return span(self.bounds, self.spec)
+
+    def __str__(self) -> str:
+        return f"{self.main} {self.ends}".rstrip()
+
+
+Cell = str | Number
+Value = str | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """A column holds either text or numbers. ``ends`` names the bounds when they get columns."""
+
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    ends: tuple[str, str] = ("low", "high")
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [isinstance(cell, Number) for cell in self.rows[0]]
+
+    def flat(self) -> Iterator[list[Value]]:
+        """The header and then the rows, unrounded, with a column for each end of a bound."""
+        columns = list(zip(*self.rows, strict=True))
+        bounded = [any(isinstance(c, Number) and c.bounds for c in column) for column in columns]
+        yield [
+            name
+            for title, wide in zip(self.header, bounded, strict=True)
+            for name in ([title, *(f"{title}_{end}" for end in self.ends)] if wide else [title])
+        ]
+        for row in self.rows:
+            values: list[Value] = []
+            for cell, wide in zip(row, bounded, strict=True):
+                if isinstance(cell, Number):
+                    values += [cell.value, *((cell.bounds or (None, None)) if wide else ())]
+                else:
+                    values.append(cell)
+            yield values
