@@ -1,5 +1,4 @@
 import errno
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,10 @@ from causeprobe.atomic import (
 from causeprobe.errors import InputError, RunError
 
 
+def listing(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
 def contents(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
@@ -32,7 +35,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, fault, raised
     with pytest.raises(raised), replacing_file(tmp_path / "a") as draft:
         draft.write_text("half")
         raise fault
-    assert os.listdir(tmp_path) == ["a"]
+    assert listing(tmp_path) == ["a"]
     assert contents(tmp_path) == {"a": "old"}
 
 
@@ -61,7 +64,7 @@ def test_a_half_moved_set_has_no_marker(tmp_path, monkeypatch, moves):
     with pytest.raises(KeyboardInterrupt), replacing_files_in(tmp_path, marker="done") as draft:
         for name in names:
             (draft / name).write_text("new")
-    assert sorted(os.listdir(tmp_path)) == ["a", "z"]
+    assert listing(tmp_path) == ["a", "z"]
 
 
 WRITER = """
@@ -88,7 +91,7 @@ def test_a_running_writer_keeps_others_out_and_a_killed_one_leaves_no_trace(tmp_
     assert not (tmp_path / "a").exists()
     with claimed(tmp_path):
         write_text(tmp_path / "a", "whole")
-    assert sorted(os.listdir(tmp_path)) == ["a", "b"]
+    assert listing(tmp_path) == ["a", "b"]
 
 
 def test_claims_nest_and_hold_until_the_outer_one_ends(tmp_path):

@@ -55,4 +55,4 @@ def _file_lines(audit: Mapping[str, Any]) -> Iterator[str]:
             f"{later['labelled_1']:,} of them are labelled 1"
         )
     if audit["fixed"]:
-        yield f"Corrected copy: {audit['fixed']} (labels changed or filled in: {audit['corrected']:,})"
+        yield f"Corrected copy: {audit['fixed']} (new labels: {audit['corrected']:,})"

@@ -15,6 +15,7 @@ import typer
 from causeprobe.cli import (
     evaluation_commands,
     file_commands,
+    integration_commands,
     item_commands,
     report_commands,
     training_commands,
@@ -47,6 +48,7 @@ for module in (
     report_commands,
     item_commands,
     file_commands,
+    integration_commands,
 ):
     for command in module.COMMANDS:
         summary = _help_of(command).partition("\n")[0]

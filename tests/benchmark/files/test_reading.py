@@ -172,7 +172,7 @@ def test_a_bad_row_keeps_its_number_and_stops_scoring(tmp_path, position, bad, c
 def test_scoring_needs_labels_and_distinct_ids(tmp_path):
     with pytest.raises(InputError, match=r"no label column.*audit --fix"):
         check_columns(save(tmp_path / "a.csv", [{"input": TEXTS[0]}]), None)
-    with pytest.raises(InputError, match='Rows 0 and 1 .* share the id "x"'):
+    with pytest.raises(InputError, match=r'Rows 0 and 1 .* share the id "x"'):
         read_items(save(tmp_path / "a.csv", rows(id="x"))).labelled()
 
 

@@ -1,0 +1,111 @@
+"""The commands that the help and the manual show are real ones, and the cheap ones run."""
+
+import re
+import shlex
+import shutil
+from itertools import takewhile
+from pathlib import Path
+
+import pytest
+import typer
+
+import causeprobe
+from causeprobe.cli.main import app
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+CLI = typer.main.get_command(app)
+
+_FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+_START = re.compile(r"(?:^|\| |&& )\s*(?:\$ )?(?:\w+=\S+ )*(?:\S*[/\\])?causeprobe (?=[-a-z])")
+_SYNOPSIS = re.compile(r"\[--|…|\.\.\.")
+
+
+def commands_in(text):
+    """The arguments of each command in shell text. A quotation may run over several lines."""
+    pending = ""
+    for line in text.replace("\\\n", " ").splitlines():
+        if not (start := _START.search(pending := f"{pending}\n{line}" if pending else line)):
+            pending = ""
+            continue
+        try:
+            words = shlex.split(pending[start.end() :], comments=True)
+        except ValueError:
+            continue
+        pending = ""
+        yield list(takewhile(lambda word: not re.match(r"[|<>;]|&&|2>", word), words))
+    assert not pending, f"a quotation is not closed in {pending!r}"
+
+
+def examples_of(page):
+    """Whole commands in code blocks, and the fragments that prose and synopses mention."""
+    text = page.read_text(encoding="utf-8")
+    blocks = [code for kind, code in _FENCE.findall(text) if kind in ("", "sh", "bash", "console")]
+    fragments = re.findall(r"`(causeprobe [^`]+)`", _FENCE.sub("", text))
+    whole = []
+    for arguments in (found for block in blocks for found in commands_in(block)):
+        if _SYNOPSIS.search(joined := " ".join(arguments)):
+            fragments.append(f"causeprobe {joined}")
+        else:
+            whole.append(arguments)
+    return whole, fragments
+
+
+def check_parses(arguments):
+    name, *rest = arguments
+    if name not in ("--help", "--version") and rest != ["--help"]:
+        CLI.commands[name].make_context(name, rest)
+
+
+def check_flags(fragment):
+    name = fragment.split()[1]
+    if not name.isupper():
+        command = CLI if name.startswith("-") else CLI.commands[name]
+        known = {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}
+        assert set(re.findall(r"--[a-z][a-z-]*", fragment)) <= known | {"--help"}, fragment
+
+
+def test_the_checks_notice_mistakes():
+    text = 'make\n$ A=1 causeprobe audit \\\n a --nope | jq\ncauseprobe solve "x\ny" # z'
+    assert list(commands_in(text)) == [["audit", "a", "--nope"], ["solve", "x\ny"]]
+    with pytest.raises(typer.TyperException):
+        check_parses(["audit", "a", "--nope"])
+    with pytest.raises(AssertionError):
+        check_flags("causeprobe audit --nope")
+
+
+@pytest.mark.parametrize("name", CLI.commands)
+def test_every_command_has_an_example_in_its_help(command, name):
+    shown = command(name, "--help").out.partition("Example")[2]
+    examples = list(commands_in(re.split(r"\n(?=\S)", shown)[0].removeprefix(":")))
+    assert name in [arguments[0] for arguments in examples]
+    for arguments in examples:
+        check_parses(arguments)
+
+
+@pytest.fixture(scope="module")
+def small_data(tmp_path_factory):
+    causeprobe.generate(folder := tmp_path_factory.mktemp("data"), variables="5", size=60)
+    return folder
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_of_a_page(command, small_data, page):
+    """They run in the page's order beside a small ``data``; ``generate`` makes few rows."""
+    shutil.copytree(small_data, "data")
+    whole, fragments = examples_of(page)
+    for fragment in fragments:
+        check_flags(fragment)
+    for arguments in whole:
+        check_parses(arguments)
+        name, subject = (*arguments, "-")[:2]
+        if name == "generate":
+            arguments += ["--size", "240"]
+        reads_what_is_here = name in ("audit", "perturb") and Path(subject).exists()
+        if name == "generate" or reads_what_is_here or (name == "solve" and subject[0] != "-"):
+            done = command(*arguments)
+            assert done.status == 0, (arguments, done.err)
+
+
+def test_the_citation_has_the_packages_version():
+    assert f"\nversion: {causeprobe.__version__}\n" in (ROOT / "CITATION.cff").read_text()
