@@ -1,55 +1,113 @@
-"""Commands that ask a model."""
+"""Commands that ask a model, or write what to ask it."""
 
+import logging
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import causeprobe
 from causeprobe.benchmark.files.columns import ReadOptions
-from causeprobe.cli.options import (
-    Data,
-    Relabel,
-    RunFolder,
-    Seed,
-    Shift,
-    TaskName,
-    TestSize,
-    reads_files,
+from causeprobe.cli.evaluation_options import (
+    PromptName,
+    api_flags,
+    hf_flags,
+    item_flags,
+    with_flags,
 )
+from causeprobe.cli.options import reads_files
 from causeprobe.cli.run_text import run_lines
-from causeprobe.seeds import DEFAULT_SEED
+from causeprobe.models.api.settings import ApiSettings
+from causeprobe.models.hf.processes import is_main_process
+from causeprobe.models.hf.settings import HfSettings
 
 
 @reads_files
+@with_flags("hf", hf_flags)
+@with_flags("api", api_flags)
+@with_flags("items", item_flags)
 def evaluate(
-    model: Annotated[str, Argument(help="A folder from train, or baseline:NAME.")],
+    model: Annotated[
+        str, Argument(help="hf:NAME, api:NAME, file:PATH, baseline:NAME, or a folder from train.")
+    ],
     options: ReadOptions,
-    out: RunFolder = Path("runs/evaluation"),
-    data: Data = None,
-    probes: Annotated[str, Option(help="all, or names with commas between.")] = "all",
-    task: TaskName = None,
-    test_size: TestSize = None,
-    relabel: Relabel = False,
-    shift: Shift = None,
+    items: dict[str, Any],
+    api: ApiSettings,
+    hf: HfSettings,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Gets the report. By default, runs/NAME-evaluation."),
+    ] = None,
     name: Annotated[str | None, Option(help="The model's name in the results.")] = None,
-    seed: Seed = DEFAULT_SEED,
+    prompt: PromptName = None,
+    base_url: Annotated[
+        str | None,
+        Option(metavar="URL", help="The server of an api: model. Its key is in OPENAI_API_KEY."),
+    ] = None,
+    max_new_tokens: Annotated[
+        int | None,
+        Option(help=f"The longest reply. By default {HfSettings.max_new_tokens}, or the server's."),
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Count the requests and their tokens, and stop.")
+    ] = False,
 ) -> None:
-    """Score a model under the probes, beside the baselines."""
-    run = causeprobe.evaluate(
-        model,
-        out,
-        data=data,
-        probes=probes,
-        task=task,
-        test_size=test_size,
-        relabel=relabel,
-        shift=shift,
-        seed=seed,
-        name=name,
-        options=options,
-    )
-    print(*run_lines(run.results), f"\nReport: {run.report}", sep="\n")
+    """Score and diagnose a model under the probes, beside the baselines.
+
+    Examples:
+      causeprobe evaluate hf:HuggingFaceTB/SmolLM2-135M-Instruct --limit 60
+      causeprobe evaluate api:my-model --base-url http://localhost:8000/v1 --dry-run
+      causeprobe evaluate file:answers.jsonl
+      causeprobe evaluate baseline:solver --variables 7-8 --seed 1
+    """
+    if max_new_tokens is not None and model.lower().startswith("api:"):
+        api = replace(api, max_tokens=max_new_tokens)
+    elif max_new_tokens is not None:
+        hf = replace(hf, max_new_tokens=max_new_tokens)
+    arguments = {
+        **items,
+        "options": options,
+        "name": name,
+        "prompt": prompt,
+        "base_url": base_url,
+        "api": None if api == ApiSettings() else api,
+        "hf": None if hf == HfSettings() else hf,
+    }
+    if not is_main_process():
+        logging.getLogger("causeprobe").setLevel(logging.ERROR)
+    if dry_run:
+        print(f"{causeprobe.dry_run(model, out, **arguments)}. Replies' tokens come on top.")
+    elif (run := causeprobe.evaluate(model, out, **arguments)).results:
+        print(*run_lines(run.results), sep="\n")
+        if usage := run.results["models"][run.results["subjects"][0]].get("usage"):
+            print(
+                "\n{requests:,} replies, {reused:,} of them stored earlier, used {prompt_tokens:,} "
+                "prompt and {completion_tokens:,} completion tokens.".format(**usage)
+            )
+        print(f"\nReport: {run.report}")
 
 
-COMMANDS = (evaluate,)
+@reads_files
+@with_flags("items", item_flags)
+def prompts(
+    options: ReadOptions,
+    items: dict[str, Any],
+    out: Annotated[
+        Path, Option(metavar="FILE", help="Gets a line with probe, id and prompt for each.")
+    ] = Path("prompts.jsonl"),
+    prompt: PromptName = None,
+) -> None:
+    """Write the prompts, to be answered by any other tool.
+
+    Add a "response" to each line, then score the file with the same options for items.
+
+    Examples:
+      causeprobe prompts --limit 100 --prompt step-by-step --out prompts.jsonl
+      causeprobe evaluate file:answers.jsonl --limit 100
+    """
+    count = causeprobe.write_prompts(out, prompt=prompt, options=options, **items)
+    print(f"Wrote {count:,} prompts to {out}.")
+
+
+COMMANDS = (evaluate, prompts)

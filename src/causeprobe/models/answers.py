@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from causeprobe.models.base import Prediction
+from causeprobe.models.replies import CUT_OFF
 from causeprobe.tasks import Task
 
 _TAG = r"think(?:ing)?|thoughts?|reason(?:ing)?|scratchpad|reflection|analysis"
@@ -27,7 +29,8 @@ _JSON_PROSE = re.compile(
 _BOXED = re.compile(r"\\(?:boxed|fbox)\s*+\{|<answer>|\[\[", re.I)
 _BREAKS = re.compile(r"<\|\w{1,30}\|>|</?\w{1,20}>|```\w*+|\r")
 _MARKUP = re.compile(
-    r"\\(?:text|math)\w*+|\\[()\[\] ,]|[*`\"“”‘$\\{\[✅❌\ufeff]|(?<!\w)[_']++|(?<![_'])[_']++(?!\w)"
+    r"\\(?:text|math)\w*+|\\[()\[\] ,]|[*`\"“”‘$\\{\[✅❌\ufeff]"
+    r"|(?<!\w)[_']++|(?<![_'])[_']++(?!\w)"
 )
 _SENTENCE = re.compile(r"[^.!?\n]++[.!?]*+")
 
@@ -87,13 +90,20 @@ def extract_answer(
     text = patterns.choices.sub("choices", _plain(without_reasoning(reply)))
     if task is not Task.PAIR and (digit := re.fullmatch(r"([01])\.?", text)):
         return int(digit[1])
-    firm, passing = [], []
+    firm: list[tuple[int, int | None]] = []
+    passing: list[tuple[int, int | None]] = []
     for position, answer, is_firm in _mentions(text, patterns):
         (firm if is_firm else passing).append((position, answer))
     if opening := patterns.opening.match(text):
         firm.append((-1, _class_of(opening)))
     final = max(firm or passing, key=lambda mention: mention[0], default=(0, None))[1]
     return None if cut_off and not (opening and _class_of(opening) == final) else final
+
+
+def read_reply(reply: str | None, task: Task, fault: str | None = None) -> Prediction:
+    """The answer together with the reply itself, so that it can be scored again."""
+    answer = extract_answer(reply or "", task, cut_off=fault == CUT_OFF)
+    return Prediction(answer, response=reply, fault=fault)
 
 
 def without_reasoning(reply: str) -> str:

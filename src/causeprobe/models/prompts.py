@@ -26,12 +26,11 @@ _SETTING = (
     "variables are independent given a set exactly when that set d-separates them."
 )
 _CLAIM_TERMS = (
-    "A direct cause is a single arrow. An indirect or mediated cause is a directed path of two or "
-    'more arrows. A direct arrow may exist as well, even under the words "but not a direct one"; '
-    'only "not directly", "only" or "no single arrow" rules it out. A common effect (collider) is '
-    "a third variable that each of the two reaches by a directed path that avoids the other, and "
-    "a common cause (confounder) is one that reaches each of them so. A common child or parent is "
-    "joined to both by single arrows."
+    'A direct cause is one arrow. A cause through something else, or "not a direct one", is a '
+    'directed path of two or more arrows, with or without a direct arrow too; "but not directly" '
+    "rules that arrow out. A collider (common effect) is a third variable that each of the two "
+    "reaches by a directed path avoiding the other; a confounder (common cause) reaches both in "
+    "that way. A common child or parent needs direct arrows."
 )
 _PAIR_TERMS = (
     "The link from the first variable of the question to the second is CAUSE if a directed path "
@@ -107,22 +106,26 @@ class Prompt:
 
     def render(self, text: str) -> str:
         """Only the known fields are filled in, so a template's other braces stay as they are."""
-        premise, hypothesis = (_HEADING.sub("", part).strip() for part in split_text(text))
-        fields = {
-            "input": text,
-            "premise": premise,
-            "hypothesis": hypothesis,
-            "definitions": definitions(self.task),
-            "examples": "\n\n".join(
-                f"{shot.text}\n{self.reply(shot.answer, shot.rationale)}" for shot in self.shots
-            ),
-        }
-        return _FIELD.sub(lambda field: fields[field[1]], self.template)
+        premise, hypothesis = bare_parts(text)
+        return self.filled(input=text, premise=premise, hypothesis=hypothesis)
+
+    def filled(self, **fields: str) -> str:
+        """The template with its definitions and examples, and with any ``fields`` given."""
+        fields["definitions"] = definitions(self.task)
+        fields["examples"] = "\n\n".join(
+            f"{shot.text}\n{self.reply(shot.answer, shot.rationale)}" for shot in self.shots
+        )
+        return _FIELD.sub(lambda field: fields.get(field[1], field[0]), self.template)
 
     def reply(self, answer: int, rationale: str = "") -> str:
         """The reply that this prompt asks for."""
         word = self.answer_words[answer]
         return f"{rationale}{ANSWER_CUE} {word}" if rationale else word
+
+
+def bare_parts(text: str) -> tuple[str, ...]:
+    """An item's premise and hypothesis, without their headings."""
+    return tuple(_HEADING.sub("", part).strip() for part in split_text(text))
 
 
 def answer_words(task: Task) -> tuple[str, ...]:

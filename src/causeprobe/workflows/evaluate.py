@@ -1,96 +1,130 @@
 """``evaluate``: score one model under the probes, beside the baselines."""
 
-import logging
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from causeprobe.atomic import make_folder
+from causeprobe.atomic import claimed
 from causeprobe.benchmark.files.columns import ReadOptions
-from causeprobe.benchmark.probes.catalogue import select_probes
-from causeprobe.errors import InputError, choose, quote, unknown
+from causeprobe.errors import InputError, RunError
+from causeprobe.models.api.chat import Plan
+from causeprobe.models.api.settings import ApiSettings
 from causeprobe.models.base import Model
-from causeprobe.models.baselines import baseline_names
-from causeprobe.models.card import Card
+from causeprobe.models.function import Function
+from causeprobe.models.hf.processes import is_main_process
+from causeprobe.models.hf.settings import HfSettings
+from causeprobe.models.replies import FAILED
 from causeprobe.seeds import DEFAULT_SEED
-from causeprobe.tasks import Task
-from causeprobe.workflows.bench import Bench
-from causeprobe.workflows.data import Request, evaluation_data
-from causeprobe.workflows.runs import Run, save_run
-from causeprobe.workflows.trained import judge_folder
-
-log = logging.getLogger(__name__)
+from causeprobe.workflows.predictions import PREDICTIONS_FILE
+from causeprobe.workflows.runs import (
+    REPORT_FILE,
+    RESULTS_FILE,
+    Run,
+    check_run_folder,
+    load_run,
+    save_run,
+)
+from causeprobe.workflows.selection import Selection
+from causeprobe.workflows.subjects import REPLIES_FILE, Asking, Subject, subject_for
 
 
 def evaluate(
-    model: str | Path | Model,
-    out: str | Path = "runs/evaluation",
+    model: str | Path | Model | Function,
+    out: str | Path | None = None,
     *,
     data: str | Path | None = None,
     probes: str | Iterable[str] = "all",
     task: str | None = None,
+    variables: str | int | Iterable[int] | None = None,
+    trained_on: str | Path | None = None,
+    limit: int | None = None,
     test_size: int | None = None,
     relabel: bool = False,
     shift: int | None = None,
     seed: int = DEFAULT_SEED,
-    name: str | None = None,
     options: ReadOptions | None = None,
+    name: str | None = None,
+    prompt: str | Path | None = None,
+    base_url: str | None = None,
+    api: ApiSettings | None = None,
+    hf: HfSettings | None = None,
 ) -> Run:
-    """Score ``model``: a folder from ``train``, ``"baseline:NAME"``, or any ``Model``.
+    """Score and diagnose ``model``, into the folder ``out`` (by default ``runs/NAME-evaluation``).
 
-    ``data`` is a test file, or a folder or hub name with a test split. By default the test items
-    are generated. ``relabel`` puts the solver's labels in place of the file's.
+    ``model`` is a folder from ``train``, ``"baseline:NAME"``, ``"hf:NAME"``, ``"api:NAME"`` with a
+    ``base_url``, ``"file:PATH"``, or a function from a list of texts to answers, replies or
+    probabilities. ``prompt`` is a built-in prompt's name or a template's path; without one, a
+    function gets the items' own texts.
+
+    ``data`` is a test file, or a folder or hub name with a test split. By default ``test_size``
+    items about so many ``variables`` are generated from ``seed``. The groups of the file
+    ``trained_on`` are left out, and ``limit`` keeps that many items, from as many groups as it can.
+    ``relabel`` puts the solver's labels in place of the file's.
+
+    If requests fail, the run is written with them marked, and ``RunError`` is raised. Under a
+    distributed launcher only the main process writes, and the others get a run with no results.
     """
-    probes = probes if isinstance(probes, str) else list(probes)
-    select_probes(probes, Task.ENTAILMENT, shift)
-    baseline = card = None
-    if isinstance(model, str) and model.lower().startswith("baseline:"):
-        baseline = _baseline(model, Task.ENTAILMENT)
-    elif isinstance(model, str | Path):
-        card = _card(Path(model), task)
-        task = card.task
-    if name and (baseline or name.startswith("baseline:")):
-        raise InputError("Baselines keep their own names; leave out --name or choose another.")
-    request = Request(data, None, task, seed, options, test_size)
-    request.check()
-    folder = Path(out)
-    make_folder(folder)
-
-    loaded = evaluation_data(request)
-    baseline = baseline and _baseline(baseline, loaded.task)
-    bench = Bench(loaded, select_probes(probes, loaded.task, shift), seed, relabel=relabel)
-    if baseline:
-        judged = bench.judge(baseline, bench.baselines[baseline])
-    elif isinstance(model, str | Path):
-        judged = judge_folder(bench, Path(model), name)
-    else:
-        judged = bench.judge(name or type(model).__name__, model.predict(bench.texts))
-    settings = {
-        "command": "evaluate",
-        "model": model if isinstance(model, str | Path) else judged.name,
-        "data": data,
-        "test_size": test_size,
-        "relabel": relabel,
-        "shift": shift,
-        "seed": seed,
-    }
-    return save_run(folder, bench, [judged], settings)
-
-
-def _baseline(name: str, task: Task) -> str:
-    if name.lower() not in baseline_names(task):
-        raise unknown(
-            "pair-task baseline" if task.is_pair else "baseline", name, baseline_names(task)
+    subject = subject_for(model, Asking(prompt, base_url, api, hf), name)
+    selection = subject.narrowed(
+        Selection(
+            *(data, probes, task, variables, trained_on, limit, test_size, relabel, shift, seed),
+            options=options,
         )
-    return name.lower()
-
-
-def _card(folder: Path, task: str | None) -> Card:
-    if not folder.is_dir():
-        raise InputError(
-            f"Unknown model {quote(folder)}; give a folder written by `causeprobe train`, or one "
-            f"of {', '.join(baseline_names(Task.ENTAILMENT))}."
+    )
+    folder = _folder(out, subject)
+    if not is_main_process():
+        subject.assist(selection.bench())
+        return Run(folder, {})
+    _check_folder(folder, [*subject.inputs, *selection.files])
+    with claimed(folder):
+        bench = selection.bench()
+        judged = subject.judge(bench, folder)
+        given = model if isinstance(model, str | Path) else subject.name
+        settings = {"command": "evaluate", "model": given, **selection.settings()}
+        run = save_run(folder, bench, [judged], settings)
+    if "usage" in judged.record and (failed := judged.record["faults"].get(FAILED)):
+        raise RunError(
+            f"{failed:,} of {judged.record['usage']['requests']:,} requests failed "
+            f"({judged.record['asking']['first_failure']}), so the run in {folder} is incomplete; "
+            "run the same command again to ask only for those."
         )
-    card = Card.read(folder)
-    if task and choose(Task, task, "task") is not card.task:
-        raise InputError(f"{folder} was trained for the {card.task} task; leave out --task.")
-    return card
+    return run
+
+
+def dry_run(
+    model: str | Path | Model | Function,
+    out: str | Path | None = None,
+    *,
+    name: str | None = None,
+    prompt: str | Path | None = None,
+    base_url: str | None = None,
+    api: ApiSettings | None = None,
+    hf: HfSettings | None = None,
+    **items: Any,
+) -> Plan:
+    """What ``evaluate`` would ask with the same arguments. Nothing is sent, loaded or written."""
+    subject = subject_for(model, Asking(prompt, base_url, api, hf), name)
+    selection = subject.narrowed(Selection(**items))
+    return subject.plan(selection.bench(), _folder(out, subject))
+
+
+def _folder(out: str | Path | None, subject: Subject) -> Path:
+    stem = re.sub(r"[^\w.]+", "-", subject.name).strip("-.")[-100:]
+    return Path(out or Path("runs", f"{stem}-evaluation"))
+
+
+def _check_folder(folder: Path, inputs: Iterable[Path]) -> None:
+    """An earlier evaluation may be replaced, but no input and nothing else."""
+    names = (RESULTS_FILE, PREDICTIONS_FILE, REPORT_FILE, REPLIES_FILE)
+    outputs = {path.resolve() for path in (folder, *(folder / name for name in names))}
+    for path in inputs:
+        if path.exists() and path.resolve() in outputs:
+            raise InputError(f"{path} is an input of this run; choose another --out.")
+    check_run_folder(folder)
+    command = "evaluate"
+    with suppress(InputError):  # no run, or a damaged one
+        command = load_run(folder).results["settings"]["command"]
+    if command != "evaluate":
+        raise InputError(f"{folder} holds a {command}, which would be lost; choose another --out.")

@@ -1,0 +1,78 @@
+"""Commands that write files for other tools."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import causeprobe
+from causeprobe.benchmark.files.columns import ReadOptions
+from causeprobe.cli.evaluation_options import PromptName, Variables, item_flags, with_flags
+from causeprobe.cli.options import Data, Seed, reads_files
+from causeprobe.models.prompts import STEP_BY_STEP
+from causeprobe.seeds import DEFAULT_SEED
+
+
+@reads_files
+@with_flags("items", item_flags)
+def lm_eval_tasks(
+    options: ReadOptions,
+    items: dict[str, Any],
+    out: Annotated[Path, Option(metavar="DIR", help="Gets the tasks.")] = Path("lm-eval-tasks"),
+    prompt: PromptName = None,
+    chat: Annotated[
+        bool, Option("--chat", help="Word the prompts for lm-eval's --apply_chat_template.")
+    ] = False,
+) -> None:
+    """Write a folder of tasks for lm-eval, one for each probe.
+
+    Example:
+      causeprobe lm-eval-tasks --probes rename,swap --chat --out tasks
+    """
+    tasks = causeprobe.write_lm_eval_tasks(out, prompt=prompt, chat=chat, options=options, **items)
+    command = ["lm_eval", "--include_path", str(out), "--tasks", "causeprobe"]
+    command += [*["--apply_chat_template"] * chat, "--model", "hf", "--model_args"]
+    print(f"Wrote {', '.join(tasks)}. Run them with:\n  {shlex.join(command)} pretrained=NAME")
+
+
+@reads_files
+def chat_data(
+    options: ReadOptions,
+    out: Annotated[Path, Option(metavar="FILE", help="Gets a conversation on each line.")] = Path(
+        "chat.jsonl"
+    ),
+    size: Annotated[int, Option(help="The number of conversations.")] = 5000,
+    data: Data = None,
+    variables: Variables = None,
+    prompt: Annotated[
+        str, Option(metavar="NAME|FILE", help="As for evaluate; direct leaves out the rationales.")
+    ] = STEP_BY_STEP,
+    balance: Annotated[
+        bool, Option("--balance/--natural", help="Equal labels for each claim, or their own rates.")
+    ] = True,
+    completions: Annotated[
+        bool, Option("--completions", help="Write prompt and completion apart, as GRPO needs.")
+    ] = False,
+    seed: Seed = DEFAULT_SEED,
+) -> None:
+    """Write conversations with the solver's rationales, to train a language model.
+
+    Example:
+      causeprobe chat-data --size 2000 --out chat.jsonl
+    """
+    count = causeprobe.write_chat_data(
+        out,
+        size=size,
+        data=data,
+        variables=variables,
+        prompt=prompt,
+        balance=balance,
+        completions=completions,
+        seed=seed,
+        options=options,
+    )
+    print(f"Wrote {count:,} conversations to {out}.")
+
+
+COMMANDS = (lm_eval_tasks, chat_data)

@@ -1,0 +1,1 @@
+"""Other people's tools: Inspect AI, lm-eval and TRL."""

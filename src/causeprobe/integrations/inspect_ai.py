@@ -1,0 +1,110 @@
+"""``inspect eval causeprobe/corr2cause``. Inspect imports this file through its entry point."""
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.scorer import (
+    CORRECT,
+    INCORRECT,
+    NOANSWER,
+    Metric,
+    SampleScore,
+    Score,
+    Scorer,
+    Target,
+    accuracy,
+    metric,
+    scorer,
+    stderr,
+    value_to_float,
+)
+from inspect_ai.solver import TaskState, generate
+
+from causeprobe import tasks
+from causeprobe.integrations.harness_metrics import baseline_f1, f1
+from causeprobe.models.answers import extract_answer
+from causeprobe.models.prompts import DIRECT, answer_words
+from causeprobe.seeds import DEFAULT_SEED, stream
+
+_WORDS = answer_words(tasks.Task.ENTAILMENT)
+
+
+@task
+def corr2cause(
+    data: str | None = None,
+    probes: str | list[str] = "original",
+    prompt: str = DIRECT,
+    variables: str | int | list[int] | None = None,
+    trained_on: str | None = None,
+    relabel: bool = False,
+    seed: int = DEFAULT_SEED,
+) -> Task:
+    """Does the hypothesis follow from the correlations? The arguments are those of ``evaluate``."""
+    # Inspect loads every extension at each start, whatever the task, so the heavy imports wait.
+    from causeprobe.integrations.rows import harness_rows
+    from causeprobe.workflows.draws import TEST_SET_VERSION
+    from causeprobe.workflows.prompting import prompt_on
+    from causeprobe.workflows.selection import Selection
+
+    bench = Selection(
+        data, probes, variables=variables, trained_on=trained_on, relabel=relabel, seed=seed
+    ).bench()
+    rows = harness_rows(bench, prompt_on(bench, prompt))
+    # Inspect's --limit takes the first samples: let those be random items, under every probe.
+    rows.sort(key=lambda row: stream(seed, "inspect", row["id"]).random())
+    samples = [
+        Sample(
+            row.pop("prompt"),
+            target=_WORDS[row["label"]],
+            id=f"{row['probe']}/{row['id']}",
+            metadata=row,
+        )
+        for row in rows
+    ]
+    return Task(
+        dataset=MemoryDataset(samples, name=data or "causeprobe"),
+        solver=generate(),
+        scorer=final_answer(),
+        version=TEST_SET_VERSION,
+    )
+
+
+@metric
+def by_probe() -> Metric:
+    """Scores for each probe apart; those of ``original`` have plain names."""
+
+    def compute(scores: list[SampleScore]) -> dict[str, float]:
+        probes: dict[str, list[SampleScore]] = {}
+        for score in scores:
+            probes.setdefault((score.sample_metadata or {})["probe"], []).append(score)
+        return {
+            name if probe == "original" else f"{probe}/{name}": value
+            for probe, own in probes.items()
+            for name, value in _summary(own).items()
+        }
+
+    return compute
+
+
+def _summary(scores: list[SampleScore]) -> dict[str, float]:
+    rows = [score.sample_metadata or {} for score in scores]
+    right = [value_to_float()(score.score.value) for score in scores]
+    return {
+        "f1": f1([(row["label"], share) for row, share in zip(rows, right, strict=True)]),
+        "baseline_f1": baseline_f1([(row["label"], row["baselines"]) for row in rows]),
+        "accuracy": accuracy()(scores),
+        "stderr": stderr(cluster="group")(scores),
+        "answered": sum((s.score.metadata or {})["answered"] for s in scores) / len(scores),
+    }
+
+
+@scorer(metrics=[by_probe()])
+def final_answer() -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score:
+        output = state.output
+        cut_off = bool(output.choices) and output.stop_reason in ("max_tokens", "model_length")
+        if (answer := extract_answer(output.completion, cut_off=cut_off)) is None:
+            return Score(value=NOANSWER, metadata={"answered": False})
+        value = CORRECT if _WORDS[answer] == target.text else INCORRECT
+        return Score(value=value, answer=_WORDS[answer], metadata={"answered": True})
+
+    return score

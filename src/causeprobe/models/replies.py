@@ -1,0 +1,86 @@
+"""Replies that cost time or money, kept on disk from the moment they arrive."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from threading import Lock
+
+from causeprobe.atomic import check_replaceable, make_folder
+from causeprobe.seeds import digest
+
+TOO_LONG = "too long"
+CUT_OFF = "cut off"
+FAILED = "failed"
+MISSING = "missing"
+
+_LINE_START = b'{"key": "'
+
+
+@dataclass(frozen=True)
+class Reply:
+    """``fault`` is ``TOO_LONG``, ``CUT_OFF`` or ``FAILED``; ``error`` has the server's words.
+
+    ``parameters`` are those that were sent, and ``served_by`` is the model that the server named.
+    """
+
+    text: str | None = None
+    fault: str | None = None
+    error: str | None = None
+    reasoning: str | None = None
+    served_by: str | None = None
+    parameters: dict[str, object] | None = None
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    reasoning_tokens: int = 0
+
+
+class ReplyStore:
+    """A file with a line for each reply, found again by its message and the ``asker``.
+
+    ``asker`` is everything else that could change a reply: the model, its server, its settings.
+    """
+
+    def __init__(self, path: Path, asker: object) -> None:
+        check_replaceable(path, _is_store, "a file of replies that causeprobe stored")
+        self.path = path
+        self._asker = json.dumps(asker, sort_keys=True)
+        self._replies: dict[str, Reply] = {}
+        self._lock = Lock()
+        stored = path.read_bytes() if path.exists() else b""
+        for line in stored.splitlines():
+            with suppress(ValueError, KeyError, TypeError):  # a line that a kill left unfinished
+                fields = json.loads(line)
+                self._replies[fields["key"]] = Reply(**fields["reply"])
+        self._gap = "\n" if stored and not stored.endswith(b"\n") else ""
+
+    def get(self, message: str) -> Reply | None:
+        return self._replies.get(self._key(message))
+
+    def __getitem__(self, message: str) -> Reply:
+        return self._replies[self._key(message)]
+
+    def missing(self, messages: Iterable[str]) -> list[str]:
+        """The distinct messages still to ask; those that failed before come last."""
+        known = {message: self.get(message) for message in messages}
+        failed = [message for message, reply in known.items() if reply and reply.fault == FAILED]
+        return [message for message, reply in known.items() if reply is None] + failed
+
+    def add(self, message: str, reply: Reply) -> None:
+        key = self._key(message)
+        fields = {name: value for name, value in asdict(reply).items() if value not in (None, 0)}
+        with self._lock:
+            if not self.path.exists():
+                make_folder(self.path.parent)
+            with self.path.open("a", encoding="utf-8", newline="\n") as file:
+                file.write(f"{self._gap}{json.dumps({'key': key, 'reply': fields})}\n")
+            self._replies[key], self._gap = reply, ""
+
+    def _key(self, message: str) -> str:
+        return digest([self._asker, message])[:32]
+
+
+def _is_store(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _LINE_START.startswith(file.readline(len(_LINE_START)).rstrip(b"\n"))

@@ -1,0 +1,96 @@
+"""A language model that writes the ``rationale`` method's sentences."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from causeprobe.errors import InputError, quote
+from causeprobe.models.answers import without_reasoning
+from causeprobe.models.api.chat import Chat
+from causeprobe.models.api.settings import ApiSettings
+from causeprobe.models.hf.settings import HfSettings
+from causeprobe.models.replies import FAILED, TOO_LONG, Reply, ReplyStore
+from causeprobe.progress import progress
+from causeprobe.tasks import PairLabel, Task
+
+log = logging.getLogger(__name__)
+
+Writer = Callable[[Sequence[str], Sequence[int] | None], list[str]]
+"""Takes item texts, with their labels for training items only, and gives a sentence for each."""
+
+_LOCAL = HfSettings(max_new_tokens=64)
+_AT_ONCE = 16
+_CONCLUSIONS = {
+    Task.ENTAILMENT: ("the hypothesis is not entailed", "the hypothesis is entailed"),
+    Task.PAIR: tuple(f"the link is {label}" for label in PairLabel),
+    Task.PAIR_BINARY: ("neither causes the other", "one causes the other"),
+}
+
+
+def model_writer(
+    model: str, *, base_url: str | None = None, store: Path, task: Task = Task.ENTAILMENT
+) -> Writer:
+    """``model`` is ``hf:NAME`` or ``api:NAME``. The file ``store`` keeps each sentence for reuse.
+
+    An item too long for the model gets an empty sentence, and a warning counts those.
+    """
+    kind, _, name = model.partition(":")
+    ask: Callable[[Sequence[str]], list[Reply]]
+    if name and kind.lower() == "api":
+        ask = partial(_served, Chat(name, base_url, ApiSettings(), store))
+    elif name and kind.lower() == "hf":
+        ask = partial(_local, name, ReplyStore(store, [name, repr(_LOCAL), _file_stamps(name)]))
+    else:
+        raise InputError(f"Unknown writer {quote(model)}; give hf:NAME or api:NAME.")
+
+    def write(texts: Sequence[str], labels: Sequence[int] | None) -> list[str]:
+        told = [None] * len(texts) if labels is None else labels
+        replies = ask([_message(*pair, task) for pair in zip(texts, told, strict=True)])
+        for fault, count in Counter(reply.fault for reply in replies if reply.fault).items():
+            log.warning("%d of %d sentences by %s: %s.", count, len(replies), model, fault)
+        return [" ".join(without_reasoning(reply.text or "").split()) for reply in replies]
+
+    return write
+
+
+def _message(text: str, label: int | None, task: Task) -> str:
+    conclusions = _CONCLUSIONS[task]
+    if label is None:
+        hint = f"The conclusion is {' or '.join(map(quote, conclusions))}."
+    else:
+        hint = f"The conclusion is {quote(conclusions[label])}."
+    return (
+        f"{text}\n\n{hint} Explain it in one short sentence of the form "
+        '"Because <reasons from the premise>, therefore <conclusion>." Start with "Because".'
+    )
+
+
+def _served(chat: Chat, messages: Sequence[str]) -> list[Reply]:
+    replies = chat.replies(messages)
+    if failed := [reply for reply in replies if reply.fault == FAILED]:
+        raise chat.failure(f"{len(failed):,} of {len(replies):,} requests", failed[0])
+    return replies
+
+
+def _local(name: str, store: ReplyStore, messages: Sequence[str]) -> list[Reply]:
+    missing = sorted(store.missing(messages), key=len)
+    stored = len(set(messages)) - len(missing)
+    log.info("%s: %s sentences to write, %s stored.", name, f"{len(missing):,}", f"{stored:,}")
+    if missing:
+        from causeprobe.models.hf.loading import load_writer
+
+        writer = load_writer(name, _LOCAL)
+        for start in progress(range(0, len(missing), _AT_ONCE), "Writing sentences"):
+            batch = missing[start : start + _AT_ONCE]
+            for message, text in zip(batch, writer.complete(batch), strict=True):
+                store.add(message, Reply(text, TOO_LONG if text is None else None))
+    return [store[message] for message in messages]
+
+
+def _file_stamps(name: str) -> list[tuple[str, int, int]]:
+    """A folder that is trained again holds another model under the same name."""
+    files = sorted(path for path in Path(name).expanduser().glob("*") if path.is_file())
+    weights = (path for path in files if path.suffix in (".safetensors", ".bin"))
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in weights]
