@@ -1,12 +1,15 @@
-"""Where the hypothesis starts in an item's text.
+"""Where the sentences and the hypothesis start in an item's text.
 
 This is all that a learned model may know about the layout, so it stands apart from the parser.
 """
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterable
 
 _MARKER = re.compile(r"\bhypothesis\s*+:", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!i\.e)[.;!?]\s|\n", re.IGNORECASE)
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.;:!?])(?<!i\.e\.)\s", re.IGNORECASE)
 
 
 def split_text(text: str) -> tuple[str, str]:
@@ -23,3 +26,18 @@ def split_text(text: str) -> tuple[str, str]:
     if start < 0:
         start = max((end.end() for end in _SENTENCE_END.finditer(text.rstrip())), default=0)
     return text[:start], text[start:]
+
+
+def sentences_of(text: str) -> list[str]:
+    """The sentences of ``text``, each with its punctuation. A colon ends one too.
+
+    >>> sentences_of("Premise: A is a cause (i.e., a source) of B; C is not. ")
+    ['Premise:', 'A is a cause (i.e., a source) of B;', 'C is not.']
+    """
+    return [sentence for piece in _BETWEEN_SENTENCES.split(text) if (sentence := piece.strip())]
+
+
+def sentence_numbers(text: str, offsets: Iterable[int]) -> list[int]:
+    """For each offset into ``text``, the index in ``sentences_of(text)`` of its sentence."""
+    breaks = [found.start() for found in _BETWEEN_SENTENCES.finditer(text)]
+    return [bisect_left(breaks, offset) for offset in offsets]

@@ -1,5 +1,6 @@
 """Commands that make and solve items."""
 
+import io
 import json
 import sys
 from pathlib import Path
@@ -57,7 +58,7 @@ def generate(
 
 def solve(
     text: Annotated[
-        str, Argument(help="A premise and a hypothesis, or - for standard input.")
+        str, Argument(metavar="TEXT", help="A premise and a hypothesis, in quotes, or - for standard input.")
     ] = "-",
     as_json: AsJson = False,
     draw: Annotated[
@@ -79,11 +80,14 @@ def solve(
 def _standard_input() -> str:
     from causeprobe.language.parser import MAX_CHARACTERS
 
+    if sys.stdin is None:
+        raise InputError("Standard input is closed; give the text as an argument.")
     if sys.stdin.isatty():
         print("Type a premise and a hypothesis, then end the input (Ctrl-D).", file=sys.stderr)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)
     try:
-        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stream:
-            return stream.read(MAX_CHARACTERS + 1)
+        return sys.stdin.read(MAX_CHARACTERS + 1)
     except UnicodeError:
         raise InputError("Standard input is not UTF-8 text; save the text as UTF-8.") from None
 

@@ -12,6 +12,7 @@ from causeprobe.report.summary import (
     metric_name,
     number,
     subjects,
+    warnings,
 )
 from causeprobe.report.tables import Cell, Number, Table
 
@@ -110,6 +111,7 @@ def run_lines(results: Results) -> Iterator[str]:
             f"accuracy {ceiling['accuracy']:.0%}."
         )
     yield from _finding_lines(results)
+    yield from (f"\n{_wrapped(warning, 'Warning: ', '  ')}" for warning in warnings(results))
 
 
 def comparison_lines(comparisons: Sequence["Comparison"]) -> Iterator[str]:

@@ -63,7 +63,11 @@ def _drawn(dag: Dag, names: Sequence[str]) -> str:
 
 
 def describe_premise(passage: Passage) -> str:
-    return f"Variables: {listing(passage.names)}. The premise is {_SCOPES[passage.premise.scope]}."
+    names, scope = passage.names, passage.premise.scope
+    text = f"Variables: {listing(names)}. The premise is {_SCOPES[scope]}."
+    mentioned = {v for line in passage.lines for v in line.variables}
+    silent = [name for v, name in enumerate(names) if v not in mentioned]
+    return f"{text} No statement mentions {listing(silent)}." if silent and scope is Scope.OPEN else text
 
 
 def meaning_of(hypothesis: Hypothesis, names: Sequence[str]) -> str:

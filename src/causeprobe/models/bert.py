@@ -1,8 +1,6 @@
-"""Two quick ways through a BERT classifier's own layers.
+"""Quick ways through a BERT classifier's own layers.
 
-Only the ``[CLS]`` states reach the classifier, so the last layer computes no others. With two
-layers that halves the work and changes no result. Attention weights get no dropout here, because
-it would rule out the fused attention kernel.
+Attention weights get no dropout here, because it would rule out the fused attention kernel.
 """
 
 from typing import Any
@@ -10,81 +8,65 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
-from transformers import BertForSequenceClassification
-
-Network = BertForSequenceClassification
 
 
-def classify_texts(network: Network, tokens: Tensor, present: Tensor) -> Tensor:
-    """Logits for a padded batch ``[text, token]`` in which every token sees its whole text."""
-    states = network.bert.embeddings(tokens)
-    visible = present[:, None, None, :]
-    layers = list(network.bert.encoder.layer)
-    for layer in layers:
-        asking = states[:, :1] if layer is layers[-1] else states
-        states = _apply(layer, asking, _keys_and_values(layer, states), visible)
-    return _logits(network, states[:, 0])
+def summarise_texts(bert: Any, tokens: Tensor, present: Tensor) -> Tensor:
+    """The final ``[CLS]`` states of a padded batch ``[text, token]``.
 
-
-def classify_packed(
-    network: Network,
-    premise: Tensor,
-    present: Tensor,
-    tail: Tensor,
-    owner: Tensor,
-    place: Tensor,
-    starts: Tensor,
-) -> Tensor:
-    """Logits ``[row, hypothesis, class]`` for rows of one premise and several hypotheses.
-
-    ``premise`` and ``present`` are ``[row, window, token]``; each window is encoded alone. ``tail``
-    holds a row's hypotheses end to end, with each token's hypothesis in ``owner`` and its position
-    in ``place``; ``starts`` points at their ``[CLS]`` tokens. A hypothesis sees itself and every
-    window, never another hypothesis, so its logits do not depend on what is packed beside it.
+    The last layer computes no other states. With two layers that halves the work and changes no
+    result.
     """
-    rows = len(premise)
-    embed = network.bert.embeddings
-    windows = embed(premise.flatten(0, 1))
-    in_window = present.flatten(0, 1).clone()
-    in_window[:, 0] = True  # a window of padding must attend to something
-    states = embed(tail, token_type_ids=torch.ones_like(tail), position_ids=place)
-    layers = list(network.bert.encoder.layer)
+    states = bert.embeddings(tokens)
+    layers = list(bert.encoder.layer)
     for layer in layers:
-        of_windows = _keys_and_values(layer, windows)
-        keys, values = (
-            torch.cat([shared.reshape(rows, -1, shared.size(-1)), own], dim=1)
-            for shared, own in zip(of_windows, _keys_and_values(layer, states), strict=True)
+        own = layer.attention.self
+        asking = states[:, :1] if layer is layers[-1] else states
+        attended = _attend(layer, own.query(asking), own.key(states), own.value(states), present)
+        states = finish_layer(layer, attended, asking)
+    summaries: Tensor = states[:, 0]
+    return summaries
+
+
+def lower_states(bert: Any, tokens: Tensor, present: Tensor) -> Tensor:
+    """What the last layer would receive, as ``[token, width]`` with the texts end to end.
+
+    Only attention sees the padding; the rest of a layer works on real tokens alone.
+    """
+    real = present.flatten().nonzero()[:, 0]
+    spread = present.flatten().cumsum(0) - 1
+    places = (real % tokens.size(1))[None]
+    states: Tensor = bert.embeddings(
+        tokens[present][None], position_ids=places, token_type_ids=torch.zeros_like(places)
+    )[0]
+    for layer in list(bert.encoder.layer)[:-1]:
+        own = layer.attention.self
+        query, key, value = (
+            project(states).index_select(0, spread).unflatten(0, tokens.shape)
+            for project in (own.query, own.key, own.value)
         )
-        asker = owner
-        if layer is layers[-1]:
-            states = states.take_along_dim(starts[:, :, None], dim=1)
-            asker = owner.take_along_dim(starts, dim=1)
-        else:
-            windows = _apply(layer, windows, of_windows, in_window[:, None, None, :])
-        sees_premise = present.flatten(1)[:, None, :].expand(-1, asker.size(1), -1)
-        visible = torch.cat([sees_premise, asker[:, :, None] == owner[:, None, :]], dim=2)
-        states = _apply(layer, states, (keys, values), visible[:, None])
-    return _logits(network, states.flatten(0, 1)).unflatten(0, starts.shape)
+        attended = _attend(layer, query, key, value, present).flatten(0, 1)
+        states = finish_layer(layer, attended.index_select(0, real), states)
+    return states
 
 
-def _keys_and_values(layer: Any, states: Tensor) -> tuple[Tensor, Tensor]:
-    return layer.attention.self.key(states), layer.attention.self.value(states)
+def by_head(layer: Any, tensor: Tensor) -> Tensor:
+    """``[text, token, width]`` as ``[text, head, token, width of a head]``."""
+    return tensor.unflatten(-1, (layer.attention.self.num_attention_heads, -1)).transpose(1, 2)
 
 
-def _apply(layer: Any, states: Tensor, memory: tuple[Tensor, Tensor], visible: Tensor) -> Tensor:
-    attention = layer.attention.self
-    query, key, value = (
-        tensor.unflatten(-1, (attention.num_attention_heads, -1)).transpose(1, 2)
-        for tensor in (attention.query(states), *memory)
-    )
-    attended = scaled_dot_product_attention(query, key, value, attn_mask=visible)
-    result: Tensor = layer.feed_forward_chunk(
-        layer.attention.output(attended.transpose(1, 2).flatten(2), states)
-    )
+def finish_layer(layer: Any, attended: Tensor, states: Tensor) -> Tensor:
+    result: Tensor = layer.feed_forward_chunk(layer.attention.output(attended, states))
     return result
 
 
-def _logits(network: Network, summaries: Tensor) -> Tensor:
-    pooler: Any = network.bert.pooler
-    logits: Tensor = network.classifier(network.dropout(pooler(summaries[:, None])))
+def classify(classifier: Any, summaries: Tensor) -> Tensor:
+    pooled = classifier.bert.pooler(summaries[:, None])
+    logits: Tensor = classifier.classifier(classifier.dropout(pooled))
     return logits
+
+
+def _attend(layer: Any, query: Tensor, key: Tensor, value: Tensor, present: Tensor) -> Tensor:
+    attended = scaled_dot_product_attention(
+        by_head(layer, query), by_head(layer, key), by_head(layer, value), present[:, None, None]
+    )
+    return attended.transpose(1, 2).flatten(2)

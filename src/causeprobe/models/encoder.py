@@ -1,28 +1,47 @@
-"""A BERT classifier: load it, ask it, save it."""
+"""A fine-tuned encoder: load it, ask it, save it."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import isnan
 from pathlib import Path
 from typing import Any
 
 import torch
 from accelerate import PartialState
-from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
+from safetensors.torch import load_file, save_file
+from transformers import (
+    AutoConfig,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    PreTrainedTokenizerBase,
+)
+from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 from transformers.utils import logging as transformers_logging
 
 from causeprobe.errors import InputError, first_line, quote
 from causeprobe.models.base import Prediction
-from causeprobe.models.bert import Network
-from causeprobe.models.layouts import LAYOUTS, MAX_TOKENS, Layout
+from causeprobe.models.layouts.base import MAX_TOKENS, Layout, Parts, items_of
+from causeprobe.models.layouts.packed import Packed
+from causeprobe.models.layouts.selective import Selective
+from causeprobe.models.layouts.structured import Structured
+from causeprobe.models.layouts.truncated import Abridged, Stock, Truncated
+from causeprobe.models.network import Network
 from causeprobe.progress import progress
 from causeprobe.seeds import digest
 from causeprobe.tasks import Task
 from causeprobe.text import split_text
 
-_PREDICTION_BATCH = 32
-_HEAD = ("classifier.", "bert.pooler.")
+LAYOUTS: dict[str, type[Layout]] = {
+    "truncated": Truncated,
+    "stock": Stock,
+    "abridged": Abridged,
+    "packed": Packed,
+    "selective": Selective,
+    "structured": Structured,
+}
+_ADDED_FILE = "added.safetensors"
 
 
 @dataclass(frozen=True)
@@ -33,24 +52,23 @@ class EncoderModel:
 
     @classmethod
     def load(
-        cls, source: str | Path, task: Task, layout: str, *, whole: bool = False
+        cls, source: str | Path, task: Task, layout: str, *, trained: bool = False
     ) -> "EncoderModel":
         """Load a hub name or a folder onto the best device.
 
-        A missing head is drawn at random, unless the model must be ``whole``. Only safetensors weights are read, since the older format is a pickle.
+        What a pretrained encoder lacks is drawn at random; a ``trained`` one may lack nothing.
+        Only safetensors weights are read, since the older format is a pickle.
         """
+        if layout not in LAYOUTS:
+            raise InputError(f"{quote(source)} has the unknown layout {quote(layout)}; upgrade.")
         with _loading(source):
             config = AutoConfig.from_pretrained(
                 source, trust_remote_code=False, id2label=dict(enumerate(map(str, task.classes)))
             )
-        if config.model_type != "bert" or config.max_position_embeddings < MAX_TOKENS:
-            raise InputError(
-                f"{quote(source)} is a {config.model_type} model, and the training methods need a "
-                f"BERT that reads {MAX_TOKENS} tokens; choose another --encoder."
-            )
+        _check_kind(source, config)
         with _loading(source):
             tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-            loaded: Any = Network.from_pretrained(
+            encoder, report = AutoModelForSequenceClassification.from_pretrained(
                 source,
                 config=config,
                 use_safetensors=True,
@@ -58,18 +76,23 @@ class EncoderModel:
                 ignore_mismatched_sizes=True,
                 output_loading_info=True,
             )
-        network, report = loaded
+            network = Network(encoder, LAYOUTS[layout].added(encoder))
+            if trained and len(network.added):
+                network.added.load_state_dict(load_file(Path(source, _ADDED_FILE)))
         absent = [*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]
-        absent = [key for key in absent if whole or not key.startswith(_HEAD)]
-        if absent or len(tokenizer) <= len(tokenizer.all_special_ids) or layout not in LAYOUTS:
-            what = min(absent, default="a vocabulary or a known layout")
+        body = f"{encoder.base_model_prefix}."
+        absent = [k for k in absent if trained or (k.startswith(body) and ".pooler." not in k)]
+        if absent or len(tokenizer) <= len(tokenizer.all_special_ids):
+            what = min(absent, default="a vocabulary")
             raise InputError(f"{quote(source)} lacks {what}; train or download it again.")
         return cls(network.to(PartialState().device), tokenizer, layout)
 
     def save(self, folder: Path) -> None:
         with _quietly():
-            self.network.save_pretrained(folder)
+            self.network.encoder.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
+        if len(self.network.added):
+            save_file(self.network.added.state_dict(), folder / _ADDED_FILE)
 
     def fingerprint(self) -> str:
         """Changes with any weight, with the vocabulary and with the layout."""
@@ -77,22 +100,46 @@ class EncoderModel:
         hashes = (hashlib.sha256(tensor).hexdigest() for tensor in weights)
         return digest([self.layout, sorted(self.tokenizer.get_vocab().items()), *hashes])
 
-    def lay_out(self, parts: Sequence[tuple[str, str]]) -> Layout:
+    def words(self) -> list[str]:
+        """The lower-case words of four letters or more that are single tokens."""
+        spelled = (self.tokenizer.convert_tokens_to_string([t]) for t in self.tokenizer.get_vocab())
+        words = (word.strip() for word in spelled)
+        return sorted({w for w in words if w[3:] and w.isascii() and w.isalpha() and w.islower()})
+
+    def lay_out(self, parts: Parts) -> Layout:
         return LAYOUTS[self.layout](self.tokenizer, parts)
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        layout = self.lay_out([split_text(text) for text in texts])
-        return [Prediction.most_likely(row) for row in self.probabilities(layout).tolist()]
+        return self.predictions(self.lay_out([split_text(text) for text in texts]))
+
+    def predictions(self, layout: Layout) -> list[Prediction]:
+        return [
+            Prediction(None) if isnan(row[0]) else Prediction.most_likely(row)
+            for row in self.probabilities(layout).tolist()
+        ]
 
     @torch.no_grad()
     def probabilities(self, layout: Layout) -> torch.Tensor:
-        """``[item, class]``, always in float32, so that scores do not depend on the processor."""
+        """``[item, class]``, NaN where there is no answer.
+
+        They are never computed in bfloat16, so that scores do not depend on the processor.
+        """
         self.network.eval()
-        found = torch.empty(len(layout.parts), self.network.num_labels, dtype=torch.float64)
-        for batch in progress(layout.prediction_batches(_PREDICTION_BATCH), "Predicting"):
-            logits = layout.logits(self.network, batch).cpu().double()
-            found[[item for row in batch for item in row]] = logits.softmax(dim=-1)
+        found = torch.full((len(layout.parts), self.network.classes), torch.nan).double()
+        for batch in progress(layout.prediction_batches(), "Predicting"):
+            found[items_of(batch)] = layout.logits(self.network, batch).cpu().double().softmax(-1)
         return found
+
+
+def _check_kind(source: str | Path, config: Any) -> None:
+    is_encoder = config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES and not any(
+        getattr(config, flag, False) for flag in ("is_encoder_decoder", "is_decoder")
+    )
+    if not is_encoder or getattr(config, "max_position_embeddings", MAX_TOKENS) < MAX_TOKENS:
+        raise InputError(
+            f"{quote(source)} is a {config.model_type} model, and training needs an encoder that "
+            f"reads {MAX_TOKENS} tokens, such as BERT or RoBERTa; choose another --base-model."
+        )
 
 
 @contextmanager

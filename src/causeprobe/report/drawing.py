@@ -1,7 +1,9 @@
 """Draw causal graphs."""
 
+import logging
 import math
 import textwrap
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from matplotlib.patches import FancyArrowPatch
 
 from causeprobe.atomic import replacing_file
 from causeprobe.report.picture import Picture
+
+log = logging.getLogger(__name__)
 
 INK = "#1f2933"
 
@@ -73,8 +77,11 @@ def save_figure(figure: Figure, path: Path, dpi: int) -> None:
     """In the format that the file's name ends in. The same figure gives the same bytes."""
     undated = {"CreationDate" if path.suffix.lower() == ".pdf" else "Date": None}
     # Many publishers refuse the Type 3 fonts that matplotlib would embed in a PDF.
-    with rc_context({"svg.hashsalt": "causeprobe", "pdf.fonttype": 42}):
+    style = rc_context({"svg.hashsalt": "causeprobe", "svg.fonttype": "none", "pdf.fonttype": 42})
+    with style, warnings.catch_warnings(record=True, action="always") as caught:
         figure.savefig(path, dpi=dpi, metadata=undated)
+    if path.suffix.lower() != ".svg" and any("missing from font" in str(w.message) for w in caught):
+        log.warning("The font lacks some characters of a name, so %s shows boxes.", path.name)
 
 
 def save_pictures(pictures: Sequence[Picture], path: Path) -> None:

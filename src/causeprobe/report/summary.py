@@ -58,11 +58,6 @@ def kept_validation(training: Results) -> Results | None:
 def warnings(results: Results) -> Iterator[str]:
     """What a reader must know before trusting the scores."""
     for name, model in subjects(results).items():
-        if failed := model.get("faults", {}).get("failed"):
-            yield (
-                f"This run is incomplete: {failed:,} requests to {name} failed, and they count as "
-                "wrong answers. Repeat the command to ask for them again."
-            )
         if overlap := model["probes"]["original"].get("training_overlap", {}).get("items"):
             yield f"{name} was trained on the groups of {overlap:,} of the test items."
         yield from (f"{name}: {warning}" for warning in model.get("warnings", ()))

@@ -2,28 +2,33 @@
 
 import logging
 import time
-from copy import deepcopy
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
 
 import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
 from sklearn.metrics import accuracy_score, f1_score, log_loss
-from torch.nn.functional import cross_entropy
+from torch import nn
 
+from causeprobe.errors import InputError
 from causeprobe.models.base import Examples
-from causeprobe.models.bert import Network
 from causeprobe.models.encoder import EncoderModel
-from causeprobe.models.layouts import Layout, Lengths
+from causeprobe.models.layouts.base import Layout, Lengths, Row
 from causeprobe.progress import progress
 from causeprobe.seeds import stream
 from causeprobe.tasks import Task
+from causeprobe.training.checkpoint import Checkpoint
+from causeprobe.training.method import Objective, Step
+from causeprobe.training.optimizers import optimizers_for, set_rates
 from causeprobe.training.recipe import Recipe
 
 log = logging.getLogger(__name__)
 
-_WARM_UP = 0.05
-_FINAL_RATE = 0.1
+SECONDS_BETWEEN_CHECKPOINTS = 30.0
+
+Lessons = Callable[[int], Examples]
+"""The examples of an epoch, counted from 1. The same epoch always gets the same ones."""
 
 
 @dataclass(frozen=True)
@@ -37,16 +42,19 @@ class Validation:
     score: float
 
 
-@dataclass(frozen=True)
+@dataclass
 class History:
-    losses: list[float]
-    validations: list[Validation]
-    kept_epoch: int
-    train_lengths: Lengths
-    dev_lengths: Lengths
-    seconds: float
+    """``train_lengths`` counts the items of the last epoch, and ``shown`` those of all."""
+
     device: str
     precision: str
+    processes: int
+    losses: list[float] = field(default_factory=list)
+    validations: list[Validation] = field(default_factory=list)
+    shown: int = 0
+    seconds: float = 0.0
+    train_lengths: Lengths | None = None
+    dev_lengths: Lengths | None = None
 
 
 def has_bf16(device: torch.device) -> bool:
@@ -58,102 +66,145 @@ def has_bf16(device: torch.device) -> bool:
 
 
 def start_model(recipe: Recipe, task: Task) -> EncoderModel:
-    """The pretrained encoder with a new head; the seed fixes the head and the dropout to come."""
-    set_seed(recipe.seed)
+    """The pretrained encoder with a new head, which the seed fixes."""
+    set_seed(recipe.seed % 2**32)
     return EncoderModel.load(recipe.encoder, task, recipe.layout)
 
 
-def fit(model: EncoderModel, recipe: Recipe, task: Task, train: Examples, dev: Examples) -> History:
-    """Train ``model`` in place, and validate it after each epoch."""
-    started = time.perf_counter()
-    accelerator = Accelerator()
-    device, network = accelerator.device, model.network
-    bf16 = recipe.bf16 and has_bf16(device)
-    layout, dev_layout = model.lay_out(train.parts), model.lay_out(dev.parts)
-    targets = torch.tensor(train.targets, device=device)
-    weights = torch.ones(len(task.classes), device=device)
-    weights[1] = recipe.positive_weight
-    optimizer = _optimizer(network, recipe)
-    rng = stream(recipe.seed, "batches")
-    losses: list[float] = []
-    validations: list[Validation] = []
-    best, best_weights = None, None
+class Trainer:
+    """Trains ``model`` in place. Under ``accelerate launch`` each process takes its own batches."""
 
-    for epoch in range(1, recipe.epochs + recipe.extra_epochs + 1):
+    def __init__(
+        self, model: EncoderModel, recipe: Recipe, task: Task, objective: type[Objective]
+    ) -> None:
+        self.model, self.recipe, self.task = model, recipe, task
+        self.accelerator = Accelerator()
+        device = self.accelerator.device
+        self.bf16 = recipe.bf16 and has_bf16(device)
+        model.network.encoder.get_input_embeddings().requires_grad_(not recipe.frozen_words)
+        self.objective = objective(model.network, recipe).to(device)
+        self.trained = nn.ModuleDict({"network": model.network, "objective": self.objective})
+        self.weights = [weight for weight in self.trained.parameters() if weight.requires_grad]
+        self.optimizers = optimizers_for(self.trained, recipe)
+        precision = "bf16" if self.bf16 else "float32"
+        self.history = History(device.type, precision, self.accelerator.num_processes)
+        self._clock = time.perf_counter()
+
+    def fit(
+        self,
+        lessons: Lessons,
+        dev: Examples,
+        checkpoint: Checkpoint | None = None,
+        track: Callable[[dict[str, float], int], None] | None = None,
+    ) -> History:
+        """Validate after each epoch. ``track`` gets each step's and each validation's figures."""
+        history, recipe = self.history, self.recipe
+        if checkpoint:
+            self._resume(checkpoint)
+        dev_layout = self.model.lay_out(dev.parts)
+        examples = layout = None
+        while not self._is_finished():
+            epoch = len(history.validations) + 1
+            if (fresh := lessons(epoch)) is not examples or layout is None:
+                examples, layout = fresh, self.model.lay_out(fresh.parts)
+            batches = self._own_batches(layout, epoch)
+            start = history.validations[-1].step if history.validations else 0
+            self.model.network.train(recipe.dropout)
+            for number in progress(range(len(history.losses) - start, len(batches)), f"Epoch {epoch}"):
+                done = (epoch - 1 + (number + 1) / len(batches)) / recipe.epochs
+                self._step(examples, layout, batches[number], done)
+                if track:
+                    track({"train/loss": history.losses[-1]}, len(history.losses))
+                if checkpoint and time.perf_counter() - self._clock > SECONDS_BETWEEN_CHECKPOINTS:
+                    self._save(checkpoint)
+            history.shown += len(examples.parts)
+            history.train_lengths, history.dev_lengths = layout.lengths(), dev_layout.lengths()
+            latest = self._validate(dev_layout, dev, epoch)
+            if track:
+                figures = {"loss": latest.loss, "accuracy": latest.accuracy, "score": latest.score}
+                track({f"dev/{name}": value for name, value in figures.items()}, latest.step)
+        self._count_time()
+        return history
+
+    def _is_finished(self) -> bool:
+        validations, recipe = self.history.validations, self.recipe
+        return len(validations) >= recipe.epochs + recipe.extra_epochs or (
+            len(validations) >= recipe.epochs and validations[-1].score >= (recipe.target or 0)
+        )
+
+    def _own_batches(self, layout: Layout, epoch: int) -> list[list[Row]]:
+        """Every process gets equally many; the first batches make up the number."""
+        recipe, processes = self.recipe, self.accelerator.num_processes
+        rng = stream(recipe.seed, "batches", epoch)
         batches = layout.training_batches(recipe.batch_size, rng, like_lengths=recipe.like_lengths)
-        network.train(recipe.dropout)
-        for batch in progress(batches, f"Epoch {epoch}"):
-            for group in optimizer.param_groups:
-                group["lr"] = _rate(recipe, (len(losses) + 1) / (len(batches) * recipe.epochs))
-            with torch.autocast(device.type, torch.bfloat16, enabled=bf16):
-                logits = layout.logits(network, batch)
-            items = [item for row in batch for item in row]
-            loss = cross_entropy(logits.float(), targets[items], weight=weights)
-            accelerator.backward(loss)
-            accelerator.clip_grad_norm_(network.parameters(), recipe.max_gradient_norm)
+        if not batches:
+            raise InputError(
+                "No training item declares its variables and asks about two of them; start each "
+                'premise with "There are 3 variables, A, B and C." or choose another method.'
+            )
+        batches += (batches * processes)[: -len(batches) % processes]
+        return batches[self.accelerator.process_index :: processes]
+
+    def _step(self, examples: Examples, layout: Layout, batch: Sequence[Row], done: float) -> None:
+        accelerator, losses = self.accelerator, self.history.losses
+        # Each step is seeded by its number, so a checkpoint needs no generator's state.
+        rng = stream(self.recipe.seed, "step", len(losses), accelerator.process_index)
+        torch.manual_seed(rng.getrandbits(63))
+        set_rates(self.optimizers, self.recipe, done)
+        with torch.autocast(accelerator.device.type, torch.bfloat16, enabled=self.bf16):
+            loss, risk = self.objective(Step(self.model.network, examples, layout, batch, done, rng))
+        accelerator.backward(loss)
+        if accelerator.num_processes > 1:
+            self._average_gradients()
+        accelerator.clip_grad_norm_(self.weights, self.recipe.max_gradient_norm)
+        for optimizer in self.optimizers:
             optimizer.step()
             optimizer.zero_grad()
-            losses.append(round(loss.item(), 4))
+        losses.append(round(accelerator.reduce(risk.detach(), "mean").item(), 4))
 
-        latest = _validate(model, dev_layout, dev, task, epoch, len(losses))
-        validations.append(latest)
-        if recipe.target is None or best is None or latest.score > best.score:
-            best, best_weights = latest, deepcopy(network.state_dict())
-        if epoch >= recipe.epochs and best.score >= (recipe.target or 0):
-            break
+    def _average_gradients(self) -> None:
+        """Layouts call an encoder's layers directly, which torch's DDP wrapper cannot follow."""
+        gradients = [weight.grad for weight in self.weights if weight.grad is not None]
+        mean = self.accelerator.reduce(torch.cat([g.flatten() for g in gradients]), "mean")
+        for gradient, part in zip(gradients, mean.split([g.numel() for g in gradients]), strict=True):
+            gradient.copy_(part.view_as(gradient))
 
-    if best is None or best_weights is None:
-        raise ValueError("a recipe needs at least one epoch")
-    network.load_state_dict(best_weights)
-    return History(
-        losses,
-        validations,
-        best.epoch,
-        layout.lengths(),
-        dev_layout.lengths(),
-        seconds=round(time.perf_counter() - started, 1),
-        device=device.type,
-        precision="bf16" if bf16 else "float32",
-    )
+    def _validate(self, layout: Layout, dev: Examples, epoch: int) -> Validation:
+        classes = len(self.task.classes)
+        probabilities = self.model.probabilities(layout).nan_to_num(1 / classes).numpy()
+        answers = probabilities.argmax(axis=1)
+        average = "macro" if self.task.is_pair else "binary"
+        result = Validation(
+            epoch,
+            len(self.history.losses),
+            loss=float(log_loss(dev.targets, probabilities, labels=range(classes))),
+            accuracy=float(accuracy_score(dev.targets, answers)),
+            score=float(f1_score(dev.targets, answers, average=average, zero_division=0)),
+        )
+        self.history.validations.append(result)
+        if self.accelerator.is_main_process:
+            metric = "macro-F1" if self.task.is_pair else "F1"
+            log.info(
+                "Epoch %d: validation loss %.3f, accuracy %.3f, %s %.3f",
+                *(epoch, result.loss, result.accuracy, metric, result.score),
+            )
+        return result
 
+    def _count_time(self) -> None:
+        now = time.perf_counter()
+        self.history.seconds = round(self.history.seconds + now - self._clock, 1)
+        self._clock = now
 
-def _optimizer(network: Network, recipe: Recipe) -> torch.optim.AdamW:
-    """AdamW that, like transformers' Trainer, does not decay biases and normalisation weights."""
-    groups = [
-        {"params": [p for p in network.parameters() if p.ndim > 1]},
-        {"params": [p for p in network.parameters() if p.ndim <= 1], "weight_decay": 0.0},
-    ]
-    return torch.optim.AdamW(
-        groups,
-        recipe.learning_rate,
-        betas=(0.9, 0.999),
-        weight_decay=recipe.weight_decay,
-        fused=recipe.fused_optimizer,
-    )
+    def _save(self, checkpoint: Checkpoint) -> None:
+        self._count_time()
+        if self.accelerator.is_main_process:
+            checkpoint.save(self.trained, self.optimizers, asdict(self.history))
 
-
-def _rate(recipe: Recipe, done: float) -> float:
-    """The learning rate when the share ``done`` of the planned steps has run."""
-    if not recipe.warm_up_and_decay:
-        return recipe.learning_rate
-    return recipe.learning_rate * min(done / _WARM_UP, max(1 - done, _FINAL_RATE))
-
-
-def _validate(
-    model: EncoderModel, layout: Layout, dev: Examples, task: Task, epoch: int, step: int
-) -> Validation:
-    probabilities = model.probabilities(layout).numpy()
-    answers = probabilities.argmax(axis=1)
-    average = "macro" if task.is_pair else "binary"
-    result = Validation(
-        epoch,
-        step,
-        loss=float(log_loss(dev.targets, probabilities, labels=range(len(task.classes)))),
-        accuracy=float(accuracy_score(dev.targets, answers)),
-        score=float(f1_score(dev.targets, answers, average=average, zero_division=0)),
-    )
-    log.info(
-        "Epoch %d: validation loss %.3f, accuracy %.3f, %s %.3f",
-        *(epoch, result.loss, result.accuracy, "macro-F1" if task.is_pair else "F1", result.score),
-    )
-    return result
+    def _resume(self, checkpoint: Checkpoint) -> None:
+        if stored := checkpoint.restore(self.trained, self.optimizers):
+            history = self.history
+            history.losses, history.shown = stored["losses"], stored["shown"]
+            history.validations = [Validation(**entry) for entry in stored["validations"]]
+            history.seconds = stored["seconds"]
+            log.info("Resuming after step %d.", len(history.losses))
+        self.accelerator.wait_for_everyone()

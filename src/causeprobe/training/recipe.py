@@ -13,24 +13,36 @@ class Recipe:
     learning_rate: float
     epochs: int
     batch_size: int
-    """In rows: texts, or premises with their packed hypotheses."""
+    """In rows: texts, or premises with their hypotheses."""
     train_size: int | None
-    """The most items to train on; None is all of them."""
+    """The most distinct items to train on; None is all of them."""
     dev_size: int | None
-    whole_premises: bool = False
-    """Draw those items premise by premise, so that packing pays."""
+    epoch_size: int | None = None
+    """How many of those items an epoch draws, premise by premise; None is all of them."""
+    per_premise: int | None = None
+    """The most hypotheses that such a draw takes from one premise."""
+    added_rate: float = 1.0
+    """The learning rate of the modules added to the encoder, as a multiple of the encoder's."""
     weight_decay: float = 0.01
     max_gradient_norm: float = 1.0
     warm_up_and_decay: bool = False
     dropout: bool = True
+    frozen_words: bool = False
+    """Leave the word embeddings as they are, so that unseen words stay comparable to seen ones."""
+    muon: str | None = None
+    """Weight matrices with this in their name are trained by Muon, the rest by AdamW."""
     positive_weight: float = 1.0
+    penalty: float = 0.0
+    """The weight of the method's own term in the loss."""
+    selected_share: float = 0.2
+    """The share of a premise's sentences that a selector should keep."""
     target: float | None = None
-    """The validation score to reach. With one, the best epoch's weights are kept."""
+    """The validation score to reach."""
     extra_epochs: int = 0
     """How many more epochs may run while the target is not met."""
     like_lengths: bool = True
     fused_optimizer: bool = True
-    bf16: bool = True
+    bf16: bool = False
     """Used only where the processor has it."""
     encoder: str = DEFAULT_ENCODER
     seed: int = DEFAULT_SEED

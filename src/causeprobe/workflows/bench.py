@@ -150,7 +150,7 @@ class Bench:
         judged.record["examples"] = broken_pairs(scores, rows)
         if card:
             judged.record["training"] = {"method": card.method, **card.training}
-            seen = set(card.groups)
+        if seen := self.data.trained_on.union(card.groups if card else ()):
             for probe, groups in self._groups.items():
                 judged.record["probes"][probe]["training_overlap"] = {
                     "items": sum(group in seen for group in groups),

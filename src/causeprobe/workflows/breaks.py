@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
@@ -74,9 +74,7 @@ def _explained(item: Item) -> dict[str, Any]:
     if not (problem := read(item)) or not problem.passage.lines:
         return {}
     solution = explain(problem)
-    queried = [solution.variables[v] for v in problem.question.sentence.variables]
-    graph = replace(solution.pictures()[0], marked=queried)
-    return {"reason": solution.reason, "graph": asdict(graph)}
+    return {"reason": solution.reason, "graph": asdict(solution.pictures()[0])}
 
 
 def _abridged(reply: str) -> str:

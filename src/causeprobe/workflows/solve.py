@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from causeprobe.benchmark.solving import fits_of, hypothesis_of, literal_verdict
 from causeprobe.errors import InputError
 from causeprobe.language import explanation
+from causeprobe.language.arguments import write_argument
 from causeprobe.language.document import Problem
 from causeprobe.language.parser import parse
 from causeprobe.logic.claims import Claim, Verdict
 from causeprobe.logic.fits import NoFit
 from causeprobe.logic.outline import outline_of
+from causeprobe.logic.reasons import argue
 from causeprobe.logic.statements import Scope
 from causeprobe.report.picture import Picture
 
@@ -26,14 +29,15 @@ _ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n(?!ot\b)")
 class Solution:
     """Graphs are lists of ``[cause, effect]``; a collider ``x -> z <- y`` is ``[x, z, y]``.
 
-    ``counterexample`` is a fitting DAG in which the claim fails and ``example`` one in which it
-    holds. ``fitting_dags`` is None for a class too large to count. ``clash`` quotes the statements
-    that make a premise inconsistent.
+    ``about`` is the claim's X and Y. ``counterexample`` is a fitting DAG in which the claim fails
+    and ``example`` one in which it holds. ``fitting_dags`` is None for a class too large to count.
+    ``clash`` quotes the statements that make a premise inconsistent.
     """
 
     verdict: Verdict
     label: int
     claim: Claim
+    about: list[str]
     variables: list[str]
     scope: Scope
     reason: str
@@ -53,19 +57,18 @@ class Solution:
 
     def pictures(self) -> list[Picture]:
         """What all fitting DAGs share, then one in which the claim fails and one where it holds."""
+        picture = partial(Picture, names=self.variables, marked=self.about)
         if self.verdict is Verdict.INCONSISTENT:
-            return [Picture("No DAG fits the premise", self.variables)]
+            return [picture("No DAG fits the premise")]
         directed = [set(edge) for edge in self.forced_arrows]
-        lines = [edge for edge in self.skeleton if set(edge) not in directed]
-        shared = Picture(
-            "Every fitting DAG", self.variables, self.forced_arrows, lines, self.possible_edges
+        shared = picture(
+            "Every fitting DAG" + (" (dotted: only some)" if self.possible_edges else ""),
+            arrows=self.forced_arrows,
+            lines=[edge for edge in self.skeleton if set(edge) not in directed],
+            possible=self.possible_edges,
         )
         cases = {"The claim fails here": self.counterexample, "The claim holds here": self.example}
-        return [shared] + [
-            Picture(title, self.variables, edges)
-            for title, edges in cases.items()
-            if edges is not None
-        ]
+        return [shared, *(picture(t, arrows=edges) for t, edges in cases.items() if edges is not None)]
 
 
 def solve(text: str, *, draw: str | Path | None = None) -> Solution:
@@ -90,7 +93,14 @@ def explain(problem: Problem) -> Solution:
     verdict = fits.verdict(hypothesis)
     steps = [explanation.describe_premise(passage), explanation.describe_claim(hypothesis, names)]
     solution = Solution(
-        verdict, verdict.label, hypothesis.claim, list(names), passage.premise.scope, "", steps
+        verdict,
+        verdict.label,
+        hypothesis.claim,
+        about=[names[hypothesis.x], names[hypothesis.y]],
+        variables=list(names),
+        scope=passage.premise.scope,
+        reason="",
+        explanation=steps,
     )
     if isinstance(fits, NoFit):
         clash = explanation.clashing_sentences(fits, passage)
@@ -108,10 +118,13 @@ def explain(problem: Problem) -> Solution:
         reads_as = problem.question.sentence.row.reads_as
         ambiguity = explanation.describe_ambiguity(hypothesis.claim, reads_as, literal)
     steps[1:1] = explanation.describe_structure(fits, outline, names)
+    steps.append(reason)
+    if counterexample:
+        steps.append(write_argument(argue(fits, hypothesis), hypothesis, names))
     return replace(
         solution,
         reason=reason,
-        explanation=[*steps, reason, *filter(None, [ambiguity])],
+        explanation=[*steps, *filter(None, [ambiguity])],
         counterexample=counterexample and named(counterexample.edges()),
         example=example and named(example.edges()),
         skeleton=named(outline.skeleton),

@@ -19,7 +19,7 @@ from causeprobe.models.baselines import baseline_names
 from causeprobe.models.card import CARD_FILE, Card
 from causeprobe.models.function import Function, FunctionModel
 from causeprobe.models.hf.settings import HfSettings
-from causeprobe.models.prompts import Prompt
+from causeprobe.models.prompts import Prompt, load_prompt
 from causeprobe.models.replies import CUT_OFF, FAILED, MISSING, TOO_LONG
 from causeprobe.tasks import Task
 from causeprobe.workflows.bench import Bench, Judged
@@ -46,6 +46,10 @@ class Asking:
     base_url: str | None = None
     api: ApiSettings | None = None
     hf: HfSettings | None = None
+
+    def __post_init__(self) -> None:
+        if self.prompt:
+            load_prompt(self.prompt)
 
     def allow(self, model: str, *allowed: str) -> None:
         meant_for = {

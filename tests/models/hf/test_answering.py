@@ -91,7 +91,7 @@ def test_only_the_end_of_a_premise_is_ever_cut(chat_folder):
     short = "Premise: A correlates with B.\nHypothesis: A causes B."
     long = short.replace("B.\n", "B. However, this goes on.\n")
     endless = "Premise: A.\nHypothesis: " + "A causes B and " * 9
-    context = len(chat_tokens(tiny.tokenizer(), short)) + 3
+    context = len(chat_tokens(tiny.tokenizer(), short)) + len(" However, this")
     model = load(chat_folder, context=context, cut_premise=True)
 
     whole, cut, refused = model.predict([short, long, endless])

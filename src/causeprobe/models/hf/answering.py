@@ -14,10 +14,11 @@ from causeprobe.models.answers import extract_answer
 from causeprobe.models.base import Prediction
 from causeprobe.models.hf.batches import Tokens
 from causeprobe.models.hf.language_model import LanguageModel
-from causeprobe.models.hf.local_model import CUT_OFF, LocalModel, chances
+from causeprobe.models.hf.local_model import LocalModel, chances
 from causeprobe.models.hf.processes import gathered, is_main_process
 from causeprobe.models.hf.settings import Scoring
 from causeprobe.models.prompts import Prompt
+from causeprobe.models.replies import CUT_OFF
 
 log = logging.getLogger(__name__)
 

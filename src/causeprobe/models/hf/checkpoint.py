@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import transformers
-from transformers.utils import CONFIG_NAME, cached_file
+from transformers.utils import CONFIG_NAME
 from transformers.utils import logging as transformers_logging
-from transformers.utils.hub import extract_commit_hash
+from transformers.utils.hub import cached_file, extract_commit_hash
 
 from causeprobe.errors import InputError, first_line, quote
 from causeprobe.models.hf.architectures import Kind, context_of, kind_of

@@ -12,11 +12,9 @@ from causeprobe.models.hf.checkpoint import Checkpoint
 from causeprobe.models.hf.labels import Labels
 from causeprobe.models.hf.local_model import LocalModel, chances
 from causeprobe.models.hf.settings import HfSettings
-from causeprobe.models.prompts import Prompt
+from causeprobe.models.prompts import bare_parts
 from causeprobe.progress import progress
 from causeprobe.tasks import Task
-
-_SEGMENTS = [Prompt(part, Task.ENTAILMENT, f"{{{part}}}") for part in ("premise", "hypothesis")]
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Classifier(LocalModel[_Input]):
         self.text_pair = labels.is_nli if settings.text_pair is None else settings.text_pair
 
     def _encode(self, text: str) -> _Input | None:
-        parts = [segment.render(text) for segment in _SEGMENTS] if self.text_pair else [text]
+        parts = bare_parts(text) if self.text_pair else (text,)
         # A text that spells out a separator must not get one: BART counts them.
         encoded = self.checkpoint.tokenizer(*parts, split_special_tokens=True, verbose=False)
         tokens, context = tuple(encoded["input_ids"]), self.checkpoint.context

@@ -15,18 +15,18 @@ from torch import Tensor
 
 from causeprobe.errors import InputError, RunError
 from causeprobe.models.base import Prediction
+from causeprobe.models.hf.architectures import position_limit
 from causeprobe.models.hf.checkpoint import Checkpoint
 from causeprobe.models.hf.processes import is_main_process, sharded
 from causeprobe.models.hf.settings import HfSettings
+from causeprobe.models.replies import CUT_OFF, TOO_LONG
 from causeprobe.text import split_text
 
 log = logging.getLogger(__name__)
 
-TOO_LONG = "too long"
 PREMISE_CUT = "premise cut"
-CUT_OFF = "cut off"
 
-_WORD_END = re.compile(r"(?<=\S)\s")
+_STATEMENT_END = re.compile(r"(?<=[.;!?])\s|\n")
 Encoded = TypeVar("Encoded")
 
 
@@ -77,10 +77,13 @@ class LocalModel(ABC, Generic[Encoded]):
         return predictions
 
     def _encode_cut(self, text: str) -> Encoded | None:
-        """Keep the whole hypothesis and prompt, and as many of the premise's words as fit."""
+        """Keep the whole hypothesis and prompt, and as many of the premise's statements as fit.
+
+        Part of a statement could say something false, so each stays or goes whole.
+        """
         premise, hypothesis = split_text(text)
         gap = premise[len(premise.rstrip()) :]
-        ends = [match.start() for match in _WORD_END.finditer(premise)]
+        ends = [match.start() for match in _STATEMENT_END.finditer(premise)]
 
         def encode(end: int) -> Encoded | None:
             return self._encode(premise[:end] + gap + hypothesis)
@@ -90,10 +93,11 @@ class LocalModel(ABC, Generic[Encoded]):
 
     def _warn(self, total: int) -> None:
         context = f"{self.checkpoint.context or 0:,} tokens"
-        if self._faults[TOO_LONG] and not self.settings.cut_premise:
-            outcome = "They get no answer, which counts as wrong; --cut-premise would shorten them."
-        else:
-            outcome = "They get no answer, which counts as wrong."
+        outcome = "They get no answer, which counts as wrong."
+        if not self.settings.cut_premise:
+            outcome += " --cut-premise would shorten them."
+        if self.checkpoint.context != position_limit(self.checkpoint.network):
+            outcome += " A larger --context would let the model read them."
         messages = {
             TOO_LONG: f"do not fit the model's {context}{self._room_needed()}. {outcome}",
             PREMISE_CUT: f"lost the end of their premise, to fit the model's {context}.",

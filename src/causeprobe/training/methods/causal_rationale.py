@@ -1,0 +1,54 @@
+"""``causal-rationale``: causal rationalisation (Zhang et al., 2023, arXiv 2306.14115).
+
+A selected sentence is necessary and sufficient for the label, given the other selected ones, with
+at least the probability that the label loses when that sentence alone is dropped. The selector is
+rewarded by this bound, which each step estimates for a few selected sentences, one at a time.
+"""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from causeprobe.tasks import Task
+from causeprobe.training.method import Method, Objective, Step
+from causeprobe.training.methods.converged import budget
+from causeprobe.training.recipe import Recipe
+from causeprobe.training.selection import Selection
+
+_DROPS = 2
+
+
+class CausalRationale(Objective):
+    def forward(self, step: Step) -> tuple[Tensor, Tensor]:
+        encoded = step.encoded()
+        selection = Selection.draw(encoded)
+        gates = selection.gates.detach()
+        logits = encoded.logits(selection.gates)
+        risk = self.risk(logits, step.targets)
+
+        def chance_of_label(logits: Tensor) -> Tensor:
+            return logits.detach().float().softmax(dim=1).gather(1, step.targets[:, None])[:, 0]
+
+        reward = logits.new_zeros(())
+        for _ in range(_DROPS):
+            # With nothing selected this picks the empty sentence 0, whose chance is 0.
+            dropped = (torch.rand_like(gates) * gates).argmax(dim=2, keepdim=True)
+            with torch.no_grad():
+                without = encoded.logits(gates.scatter(2, dropped, 0))
+            bound = chance_of_label(logits) - chance_of_label(without)
+            chances = selection.chances.gather(2, dropped)[encoded.asked][:, 0]
+            reward = reward + (bound * (chances + 1e-6).log()).mean() / _DROPS
+        of_selector = selection.steer(risk) - self.recipe.penalty * reward
+        return risk + of_selector + selection.untidiness(self.recipe.selected_share), risk
+
+
+def recipe(task: Task) -> Recipe:
+    return replace(budget(task), layout="selective", penalty=1.0)
+
+
+METHOD = Method(
+    "A selector keeps the statements without which the label would be less likely.",
+    recipe,
+    objective=CausalRationale,
+)

@@ -1,0 +1,39 @@
+"""``converged``: the same encoder, trained until it has learned whatever it is going to."""
+
+from dataclasses import replace
+
+from causeprobe.tasks import Task
+from causeprobe.training.method import Method
+from causeprobe.training.recipe import Recipe
+
+_BUDGET = Recipe(
+    layout="packed",
+    learning_rate=1e-3,
+    epochs=6,
+    batch_size=2,
+    train_size=None,
+    dev_size=4000,
+    epoch_size=9600,
+    per_premise=24,
+    weight_decay=0.0,
+    warm_up_and_decay=True,
+    dropout=False,
+    frozen_words=True,
+    muon="layer",
+    positive_weight=2.0,
+)
+
+
+def budget(task: Task) -> Recipe:
+    """The encoder, optimiser and number of steps that the methods on the plain encoder share."""
+    if task.is_pair:  # its items share no premises
+        return replace(_BUDGET, batch_size=16, epoch_size=2400, dev_size=1000, positive_weight=1.0)
+    return _BUDGET
+
+
+def recipe(task: Task) -> Recipe:
+    """The pair task's labels leave no room for a fixed target."""
+    return budget(task) if task.is_pair else replace(budget(task), target=0.75, extra_epochs=4)
+
+
+METHOD = Method("Plain fine-tuning, long enough to learn, with nothing cut.", recipe)

@@ -1,0 +1,63 @@
+"""``privileged``: the solver's steps and reasons supervise training, and are absent at test time.
+
+Two auxiliary losses join the label's. A throw-away head must read the solver's facts about the
+queried pair off the classifier's input, and the last layer's attention must find the statements
+behind those facts. The second matters most: nothing else teaches this encoder, within the budget,
+to match the names in a hypothesis with those in a statement.
+"""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from causeprobe.models.layouts.base import items_of
+from causeprobe.models.network import Network
+from causeprobe.tasks import Task
+from causeprobe.training.method import Material, Method, Objective, Step
+from causeprobe.training.methods.converged import budget
+from causeprobe.training.recipe import Recipe
+
+_MOST_FACTS = 16
+
+
+class Privileged(Objective):
+    def __init__(self, network: Network, recipe: Recipe) -> None:
+        super().__init__(network, recipe)
+        self.facts = nn.Linear(network.width, _MOST_FACTS)
+
+    def forward(self, step: Step) -> tuple[Tensor, Tensor]:
+        encoded = step.encoded()
+        attention = encoded.attention()
+        summaries = encoded.summaries(attention)
+        risk = self.risk(encoded.classify(summaries), step.targets)
+
+        facts = step.column(step.examples.facts).float()
+        guesses = self.facts(summaries)[:, : facts.size(1)]
+        of_facts = binary_cross_entropy_with_logits(guesses, facts, reduction="none")
+        lookups = encoded.lookups(attention)
+        wanted = _wanted(step, lookups.size(2))[:, : lookups.size(1)]
+        of_lookups = -((lookups[:, : wanted.size(1)] * wanted).sum(dim=2) + 1e-6).log()
+        # The first fact and the first lookup are about adjacency, on which all the rest depends.
+        auxiliary = sum(loss.mean() + loss[:, 0].mean() for loss in (of_facts, of_lookups))
+        return risk + self.recipe.penalty * auxiliary, risk
+
+
+def _wanted(step: Step, sentences: int) -> Tensor:
+    """``[item, lookup, sentence]``. A lookup with nothing to find rests on the empty sentence 0."""
+    masks = [[mask << 1 or 1 for mask in step.examples.evidence[i]] for i in items_of(step.batch)]
+    flags = [[[mask >> s & 1 for s in range(sentences)] for mask in row] for row in masks]
+    return torch.tensor(flags, device=step.network.device)
+
+
+def recipe(task: Task) -> Recipe:
+    return replace(budget(task), penalty=1.0)
+
+
+METHOD = Method(
+    "As augmented, small systems first, while the solver's steps supervise states and attention.",
+    recipe,
+    Material.STEPS,
+    Privileged,
+)

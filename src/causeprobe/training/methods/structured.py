@@ -1,0 +1,60 @@
+"""``structured``: causal structure in the architecture.
+
+The labels train the whole model. Beside them, sentences from the glossary teach the encoder to
+give one reading to the many wordings of one meaning.
+"""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from causeprobe.models.layouts.structured import Structured
+from causeprobe.tasks import Task
+from causeprobe.training.method import Material, Method, Objective, Step
+from causeprobe.training.recipe import Recipe
+
+_SENTENCES_PER_STEP = 16
+_RECIPE = Recipe(
+    layout="structured",
+    learning_rate=3e-4,
+    epochs=8,
+    batch_size=8,
+    train_size=None,
+    dev_size=8000,
+    added_rate=10.0,
+    weight_decay=0.0,
+    warm_up_and_decay=True,
+    dropout=False,
+    frozen_words=True,
+    muon="updates",
+    penalty=1.0,
+    like_lengths=False,
+)
+
+
+class WithGlossary(Objective):
+    def forward(self, step: Step) -> tuple[Tensor, Tensor]:
+        if not isinstance(step.layout, Structured):
+            raise TypeError("this objective needs the structured layout")
+        risk, _ = super().forward(step)
+        entries = step.rng.choices(step.examples.glossary, k=_SENTENCES_PER_STEP)
+        sentences, meanings = zip(*entries, strict=True)
+        logits = step.layout.reading_logits(step.network, sentences)
+        misreading = cross_entropy(logits, torch.tensor(meanings, device=logits.device))
+        return risk + self.recipe.penalty * misreading, risk
+
+
+def recipe(task: Task) -> Recipe:
+    if task.is_pair:
+        return replace(_RECIPE, epochs=1, batch_size=16, dev_size=1000)
+    return _RECIPE
+
+
+METHOD = Method(
+    "Sentences with the names masked feed states for pairs and triples of variables.",
+    recipe,
+    Material.GLOSSARY,
+    WithGlossary,
+)

@@ -1,0 +1,74 @@
+"""AdamW, Muon for the matrices that a recipe names, and the schedule of their rates."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from causeprobe.training.recipe import Recipe
+
+_WARM_UP = 0.05
+_FINAL_RATE = 0.02
+_EXTRA_RATE = 0.1
+_MOMENTUM = 0.9
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum with each matrix's update made nearly orthogonal (Jordan et al., 2024).
+
+    torch's own does that in bfloat16, which most processors can only emulate, and slowly.
+    """
+
+    def __init__(self, groups: Iterable[dict[str, Any]]) -> None:
+        super().__init__(groups, {})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        for group in self.param_groups:
+            for weight in group["params"]:
+                if weight.grad is not None:
+                    mean = self.state[weight].setdefault("mean", torch.zeros_like(weight))
+                    mean.lerp_(weight.grad, 1 - _MOMENTUM)
+                    # This size is that of a usual AdamW update, so that one rate serves both.
+                    size = 0.2 * max(weight.shape) ** 0.5 * group["lr"]
+                    weight.sub_(_orthogonalised(weight.grad.lerp(mean, _MOMENTUM)), alpha=size)
+
+
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    """Four Newton-Schulz steps, which move the singular values towards 1."""
+    if matrix.size(0) > matrix.size(1):
+        return _orthogonalised(matrix.T).T
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(4):
+        gram = matrix @ matrix.T
+        polynomial = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        matrix = torch.addmm(matrix, polynomial, matrix, beta=3.4445)
+    return matrix
+
+
+def optimizers_for(trained: nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    """Like transformers' Trainer, they do not decay biases and normalisation weights."""
+    groups: dict[tuple[bool, bool, bool], list[nn.Parameter]] = {}
+    for name, weight in trained.named_parameters():
+        if weight.requires_grad:
+            by_muon = weight.ndim == 2 and recipe.muon is not None and recipe.muon in name
+            groups.setdefault((by_muon, ".added." in name, weight.ndim > 1), []).append(weight)
+    settings: dict[bool, list[dict[str, Any]]] = {False: [], True: []}
+    for (by_muon, added, decays), weights in groups.items():
+        peak = recipe.learning_rate * (recipe.added_rate if added else 1)
+        decay = recipe.weight_decay * decays
+        settings[by_muon].append({"params": weights, "peak": peak, "weight_decay": decay})
+    adam = torch.optim.AdamW(settings[False], betas=(0.9, 0.999), fused=recipe.fused_optimizer)
+    return [adam, Muon(settings[True])] if settings[True] else [adam]
+
+
+def set_rates(optimizers: Iterable[torch.optim.Optimizer], recipe: Recipe, done: float) -> None:
+    """Warm up, hold, and fall over the second half. ``done`` passes 1 in extra epochs."""
+    factor = 1.0
+    if recipe.warm_up_and_decay:
+        planned = min(done / _WARM_UP, 1, 2 * (1 - done) + _FINAL_RATE)
+        factor = planned if done <= 1 else _EXTRA_RATE
+    for optimizer in optimizers:
+        for group in optimizer.param_groups:
+            group["lr"] = group["peak"] * factor

@@ -1,0 +1,43 @@
+"""What the two methods with a selector share: drawing a selection, and keeping it short."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from causeprobe.models.layouts.packed import Encoded
+
+_SPARSITY = 2.0
+_CONTINUITY = 0.1
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Each field is ``[row, hypothesis, sentence]``.
+
+    ``gates`` are 0 or 1 and cut off from the selector, so that a predictor's loss cannot move it.
+    The selector learns only from what is passed to ``steer``.
+    """
+
+    chances: Tensor
+    gates: Tensor
+    stated: Tensor
+
+    @classmethod
+    def draw(cls, encoded: Encoded) -> "Selection":
+        chances = encoded.network.added["selector"](encoded).sigmoid() * encoded.stated
+        return cls(chances, chances.detach().bernoulli().requires_grad_(), encoded.stated)
+
+    def steer(self, loss: Tensor) -> Tensor:
+        """A term that sends the slope of ``loss`` straight through the gates to the selector."""
+        (slope,) = torch.autograd.grad(loss, self.gates, retain_graph=True)
+        return (slope * self.chances).sum()
+
+    def untidiness(self, share: float) -> Tensor:
+        """The penalties for keeping another share of the sentences, and for scattering them."""
+        counts = self.stated.sum(dim=2)
+        kept = (self.chances.sum(dim=2) / counts.clamp(min=1))[counts > 0]
+        if not len(kept):
+            return self.chances.sum()
+        jumps = (self.chances.diff(dim=2).abs() * self.stated[..., 1:]).sum() / counts.sum()
+        return _SPARSITY * (kept.mean() - share).abs() + _CONTINUITY * jumps

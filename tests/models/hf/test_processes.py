@@ -1,0 +1,69 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from causeprobe.cli.main import run
+from causeprobe.models.hf.processes import deal, is_main_process
+from tests.models.hf import tiny
+
+
+def test_texts_are_dealt_evenly_and_a_premise_stays_in_one_hand():
+    sizes = [8, 5, 4, 3, 2, 2]
+    texts = [f"P{p}. Hypothesis: {h}" for h in range(8) for p, n in enumerate(sizes) if h < n]
+
+    shares = deal(texts, 3)
+
+    assert sorted(index for share in shares for index in share) == list(range(len(texts)))
+    assert sum(len({texts[index][:2] for index in share}) for share in shares) == len(sizes)
+    assert sorted(map(len, shares)) == [7, 8, 9]
+    assert deal(texts[:1], 2) == [[0], []]
+
+
+@pytest.mark.parametrize("variable", ["RANK", "OMPI_COMM_WORLD_RANK"])
+def test_only_rank_zero_is_the_main_process(monkeypatch, variable):
+    monkeypatch.setenv(variable, "0")
+    assert is_main_process()
+    monkeypatch.setenv(variable, "1")
+    assert not is_main_process()
+
+
+def test_two_processes_write_one_run_with_the_results_of_one(tmp_path):
+    network = tiny.network("llama", max_position_embeddings=1024)
+    folder = tiny.save(tmp_path / "model", network, tiny.tokenizer(tiny.CHAT))
+    template = tmp_path / "prompt.txt"
+    template.write_text("{input}")
+    command = ["evaluate", f"hf:{folder}", "--prompt", str(template), "--probes", "rename"]
+    command += ["--variables", "3", "--limit", "12", "--dtype", "float32"]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    # --multi_gpu is how accelerate starts several processes; with no GPU in sight they use the CPU.
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu"]
+    launch += ["--num_processes", "2", "--main_process_ip", "127.0.0.1"]
+    launch += ["--main_process_port", str(port), "-m", "causeprobe"]
+    loopback = next(name for _, name in socket.if_nameindex() if name.startswith("lo"))
+
+    assert run([*command, "--out", str(tmp_path / "one")]) == 0
+    done = subprocess.run(
+        [*launch, *command, "--out", str(tmp_path / "two")],
+        env={**os.environ, "ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": loopback},
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("report.html") == 1
+
+    def read(name):
+        lines = (tmp_path / name / "predictions.jsonl").read_text().splitlines()
+        results = json.loads((tmp_path / name / "results.json").read_text())
+        return [json.loads(line) for line in lines], results["models"][f"hf:{folder}"]
+
+    (one, alone), (two, shared) = read("one"), read("two")
+    assert two == [pytest.approx(line, abs=1e-5) for line in one]
+    assert shared["asking"] == {**alone["asking"], "processes": 2}
+    assert shared["asking"]["paths"]["prefix tree"] > 12

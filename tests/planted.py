@@ -1,0 +1,156 @@
+"""A small bench, and models with a known shortcut to judge on it."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+from causeprobe.benchmark.generation import generate_splits
+from causeprobe.benchmark.items import by_premise
+from causeprobe.benchmark.probes.catalogue import select_probes
+from causeprobe.benchmark.solving import facts_of
+from causeprobe.benchmark.spec import Order, Spec
+from causeprobe.language.parser import parse
+from causeprobe.models.base import Prediction
+from causeprobe.models.card import Card
+from causeprobe.tasks import Task
+from causeprobe.workflows.bench import Bench
+from causeprobe.workflows.data import Data
+
+
+@cache
+def small_data(groups=30):
+    """Up to three entailed items and five others from each group of four or five variables."""
+    splits = generate_splits(Spec((4, 5), order=Order.CAUSAL))
+    items = [item for split in splits.values() for item in split]
+    rng = Random(0)
+    premises = [[items[row] for row in rows] for rows in by_premise(items)]
+    rng.shuffle(premises)
+    chosen = [rows for rows in premises if any(item.label for item in rows)][:groups]
+    test = []
+    for rows in chosen:
+        rng.shuffle(rows)
+        test += [i for i in rows if i.label][:3] + [i for i in rows if not i.label][:5]
+    train = [item for rows in premises if rows not in chosen for item in rows]
+    return Data(Task.ENTAILMENT, train, train, test, "generated", "generated")
+
+
+def bench_of(data, probes="all", seed=1, *, relabel=False):
+    return Bench(data, select_probes(probes, data.task), seed, relabel=relabel)
+
+
+@cache
+def small_bench():
+    return bench_of(small_data())
+
+
+def exact(text):
+    """The right answer, read afresh from the text."""
+    return facts_of(parse(text)).verdict.label
+
+
+def by_alphabet(text):
+    """Right, but never accepts a cause that comes later in the alphabet."""
+    return int(exact(text) and facts_of(parse(text)).alphabetical is not False)
+
+
+def usual_names(text):
+    return int(exact(text) and set(parse(text).passage.names) <= set("ABCDEF"))
+
+
+def either_way(text):
+    """Accepts a claim if it or its reverse is entailed."""
+    problem = parse(text)
+    sentence = problem.question.sentence
+    question = replace(problem.question, sentence=sentence.about(sentence.variables[::-1]))
+    return exact(text) or facts_of(replace(problem, question=question)).verdict.label
+
+
+def usual_wording(text):
+    return int(exact(text) and "Suppose there is a closed system" in text)
+
+
+def usual_order(text):
+    """Right only while the correlations are all stated before the independences."""
+    kinds = [line.row.independent for line in parse(text).passage.lines]
+    return int(exact(text) and kinds == sorted(kinds))
+
+
+def predictions(bench, answer):
+    answers = map(answer, bench.texts)
+    return [Prediction(None) if given is None else Prediction.certain(given) for given in answers]
+
+
+def judged(name, answer, bench=None):
+    bench = bench or small_bench()
+    return bench.judge(name, predictions(bench, answer))
+
+
+def noisy(bench, errors, seed=0):
+    """The solver, wrong on the share ``errors`` of the texts, with graded probabilities."""
+    rng = Random(seed)
+    chances = []
+    for right in bench.baselines["baseline:solver"]:
+        sureness = rng.uniform(0.51, 1)
+        chances.append(sureness if right.answer != (rng.random() < errors) else 1 - sureness)
+    return [Prediction.most_likely([1 - chance, chance]) for chance in chances]
+
+
+def card(method, groups=("elsewhere",)):
+    """The record of a training run that never took place."""
+    training = {
+        "source": "generated",
+        "items": 480,
+        "groups": len(groups),
+        "dev_majority": 0.8,
+        "losses": [0.3 + 4 / (step + 10) for step in range(90)],
+        "validations": [
+            {"epoch": epoch, "step": 30 * epoch, "loss": 0.4, "accuracy": 0.81, "score": 0.5}
+            for epoch in (1, 2, 3)
+        ],
+        "kept_epoch": 3,
+        "seconds": 12.0,
+        "device": "cpu",
+        "precision": "float32",
+        "recipe": {"encoder": "tiny"},
+    }
+    return Card(method, Task.ENTAILMENT, "stock", "key", training, list(groups))
+
+
+SELECTION = {
+    "precision": 0.61,
+    "recall": 0.72,
+    "f1": 0.66,
+    "chance_f1": 0.31,
+    "share_selected": 0.4,
+    "items": 200,
+    "examples": [
+        {
+            "id": "first",
+            "hypothesis": "Hypothesis: A directly causes C.",
+            "label": 1,
+            "prediction": 1,
+            "statements": [
+                {"text": "A correlates with C.", "selected": True, "needed": True},
+                {"text": "B correlates with C.", "selected": False, "needed": True},
+                {"text": "A correlates with D.", "selected": True, "needed": False},
+            ],
+        }
+    ],
+}
+
+
+def study_models(bench, errors, seeds=(43,)):
+    """A noisy solver for each method in ``errors``, with the records that a study adds."""
+    models = []
+    for number, (method, share) in enumerate(errors.items()):
+        first = bench.judge(method, noisy(bench, share, number), card(method))
+        if method == "rationale":
+            first.record["leak"] = {"swap-keep-label": {"accuracy": 0.9876, "f1": 0.9765}}
+        if method.endswith("-rationale"):
+            first.record["selection"] = SELECTION
+        models.append(first)
+        for seed in seeds:
+            repeat = bench.judge(f"{method}@{seed}", noisy(bench, share, seed), card(method))
+            repeat.record.update(repeat_of=method, seed=seed)
+            models.append(repeat)
+    return models
