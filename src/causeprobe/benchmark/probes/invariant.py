@@ -33,6 +33,8 @@ _LONG_NAMES = (
     "blue heron, copper kettle, paper kite, silver birch, stone bridge, wild thyme, north meadow, "
     "glass bead, clay flute, linen sail, iron gate, coral reef"
 ).split(", ")
+WORD_NAMES = frozenset([*_SHORT_NAMES, *_LONG_NAMES, *" ".join(_LONG_NAMES).split()])
+"""The names that ``words`` uses, and each of their words. Training must stay away from them."""
 
 
 def rename(passage: Passage, rng: Random, shift: int | None = None) -> Change | None:
