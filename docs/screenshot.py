@@ -11,18 +11,17 @@ from playwright.sync_api import sync_playwright
 
 import causeprobe
 
+PICTURE = Path(__file__).with_name("report.png")
 WIDTH = 1160
 SCALE = 1.5
 LIMIT = 250_000
 
 
-def main(run: str, picture: str | Path = Path(__file__).with_name("report.png")) -> None:
+def main(run: str, picture: str | Path = PICTURE) -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         report = causeprobe.write_report(run, Path(scratch, "report.html"))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(
-            viewport={"width": WIDTH, "height": 800}, device_scale_factor=SCALE
-        )
+        page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=SCALE)
         page.goto(report.path.as_uri())
         # The picture ends below the first row of panels.
         panel = page.locator(".panel").first.bounding_box()

@@ -107,7 +107,6 @@ def card(method, groups=("elsewhere",)):
             {"epoch": epoch, "step": 30 * epoch, "loss": 0.4, "accuracy": 0.81, "score": 0.5}
             for epoch in (1, 2, 3)
         ],
-        "kept_epoch": 3,
         "seconds": 12.0,
         "device": "cpu",
         "precision": "float32",

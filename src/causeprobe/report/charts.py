@@ -15,7 +15,7 @@ from causeprobe.report.summary import (
     MAJORITY,
     Results,
     best_rival,
-    kept_validation,
+    last_validation,
     metric_name,
     solver,
     subjects,
@@ -103,7 +103,7 @@ def accuracy_by_split(results: Results) -> Figure:
         own, bars = splits(models[name]["probes"]), list(splits(majority).values())
         if subjects(results, "training"):
             training = models[name].get("training", {})
-            own = {"validation": kept_validation(training) or {"accuracy": None}} | own
+            own = {"validation": last_validation(training) or {"accuracy": None}} | own
             bars.insert(0, {"accuracy": training.get("dev_majority")})
         _dots(axes, "accuracy", "accuracy", own, ("majority baseline", bars), perfect)
     return _with_legend(figure)

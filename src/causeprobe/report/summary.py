@@ -49,10 +49,9 @@ def controls(results: Results) -> list[str]:
     return [probe for probe, about in results["probes"].items() if about["kind"] == "control"]
 
 
-def kept_validation(training: Results) -> Results | None:
-    """The validation of the epoch whose weights were kept."""
-    kept = [v for v in training.get("validations", ()) if v["epoch"] == training["kept_epoch"]]
-    return kept[-1] if kept else None
+def last_validation(training: Results) -> Results | None:
+    """The validation of the weights that were kept, which are the last epoch's."""
+    return next(reversed(training.get("validations", ())), None)
 
 
 def warnings(results: Results) -> Iterator[str]:
