@@ -77,7 +77,10 @@ def _compact(passage: Passage, fits: ClassFits) -> str:
 @lru_cache(maxsize=16)
 def _other_questions(names: tuple[str, ...]) -> list[tuple[Hypothesis, str]]:
     return [
-        (Hypothesis(claim, x, y), write_question(assertions(Wording.TYPED, claim)[0], x, y).text(names))
+        (
+            Hypothesis(claim, x, y),
+            write_question(assertions(Wording.TYPED, claim)[0], x, y).text(names),
+        )
         for claim in _OTHER_CLAIMS
         for x, y in permutations(range(len(names)), 2)
     ]

@@ -8,8 +8,8 @@ from typer import Option
 import causeprobe
 from causeprobe.benchmark.files.columns import ReadOptions
 from causeprobe.cli.options import (
+    BaseModel,
     Data,
-    Encoder,
     Exact,
     Relabel,
     RunFolder,
@@ -19,38 +19,62 @@ from causeprobe.cli.options import (
     TestSize,
     reads_files,
 )
-from causeprobe.cli.run_text import model_lines, run_lines
-from causeprobe.report.summary import METRIC_NAMES
 from causeprobe.seeds import DEFAULT_SEED
 from causeprobe.training.recipe import DEFAULT_ENCODER
+
+LogWith = Annotated[
+    str | None, Option(metavar="TRACKER", help="Also log training to tensorboard or wandb.")
+]
+_METHODS = (
+    "reference, converged, rationale, privileged, augmented, irm, invariant-rationale, "
+    "causal-rationale or structured"
+)
 
 
 @reads_files
 def study(
     options: ReadOptions,
     out: RunFolder = Path("runs/study"),
-    preset: Annotated[str, Option(help="quick, default or full.")] = "default",
+    preset: Annotated[
+        str,
+        Option(help="quick: two methods on little data. default: four. full: all, three seeds."),
+    ] = "default",
+    methods: Annotated[
+        str | None, Option(metavar="NAME,...", help=f"In place of the preset's own: {_METHODS}.")
+    ] = None,
     data: Data = None,
     test: TestFile = None,
     task: TaskName = None,
-    encoder: Encoder = DEFAULT_ENCODER,
+    base_model: BaseModel = DEFAULT_ENCODER,
     test_size: TestSize = None,
     relabel: Relabel = False,
     exact: Exact = False,
     seed: Seed = DEFAULT_SEED,
+    log_with: LogWith = None,
 ) -> None:
-    """Train both methods, run every probe and write the report."""
+    """Train each method, run every probe and write the report.
+
+    A rerun into the same folder reuses every model and prediction that is still valid.
+
+    Examples:
+      causeprobe study --preset quick
+      causeprobe study --data causalnlp/corr2cause --out runs/corr2cause
+    """
+    from causeprobe.cli.run_text import model_lines, run_lines
+
     run = causeprobe.study(
         out,
         preset=preset,
+        methods=methods,
         data=data,
         test=test,
         task=task,
-        encoder=encoder,
+        base_model=base_model,
         test_size=test_size,
         relabel=relabel,
         exact=exact,
         seed=seed,
+        log_with=log_with,
         options=options,
         on_model=lambda name, model: print(*model_lines(name, model), "", sep="\n", flush=True),
     )
@@ -59,41 +83,68 @@ def study(
 
 @reads_files
 def train(
-    method: Annotated[str, Option(help="reference or converged.")],
+    method: Annotated[str, Option(metavar="NAME", help=f"{_METHODS}.")],
     options: ReadOptions,
     out: Annotated[Path | None, Option(metavar="DIR", help="By default runs/METHOD.")] = None,
     data: Data = None,
     test: TestFile = None,
     task: TaskName = None,
-    encoder: Encoder = DEFAULT_ENCODER,
+    base_model: BaseModel = DEFAULT_ENCODER,
     exact: Exact = False,
     size: Annotated[int | None, Option(help="The most items to train on.")] = None,
     epochs: Annotated[int | None, Option(help="In place of the method's own.")] = None,
     learning_rate: Annotated[float | None, Option(help="In place of the method's own.")] = None,
+    writer: Annotated[
+        str | None,
+        Option(metavar="MODEL", help="For rationale: the hf: or api: model that writes sentences."),
+    ] = None,
+    base_url: Annotated[
+        str | None, Option(metavar="URL", help="Where an api: writer is served.")
+    ] = None,
+    rationale_column: Annotated[
+        str | None, Option(help="For rationale: the column of --data that holds the sentences.")
+    ] = None,
     seed: Seed = DEFAULT_SEED,
+    log_with: LogWith = None,
 ) -> None:
-    """Fine-tune an encoder and save it as a model folder."""
+    """Fine-tune an encoder and save it as a model folder.
+
+    After a kill, the same command goes on from the last checkpoint.
+
+    Examples:
+      causeprobe train --method structured --out runs/structured
+      causeprobe train --method converged --data fixed.csv --base-model distilbert-base-uncased
+    """
+    from causeprobe.models.hf.processes import is_main_process
+    from causeprobe.report.summary import METRIC_NAMES
+
     trained = causeprobe.train(
         method,
         out,
         data=data,
         test=test,
         task=task,
-        encoder=encoder,
+        base_model=base_model,
         seed=seed,
         exact=exact,
         size=size,
         epochs=epochs,
         learning_rate=learning_rate,
+        writer=writer,
+        base_url=base_url,
+        rationale_column=rationale_column,
+        log_with=log_with,
         options=options,
     )
-    record = trained.card.training
-    kept, lengths = record["validations"][record["kept_epoch"] - 1], record["train_lengths"]
+    if not is_main_process():
+        return
+    card, record = trained.card, trained.card.training
+    last, lengths = record["validations"][-1], record["train_lengths"]
     print(
-        f"{method}: validation accuracy {kept['accuracy']:.3f} (majority "
-        f"{record['dev_majority']:.3f}), {METRIC_NAMES[trained.card.task.headline]} "
-        f"{kept['score']:.3f}, loss {kept['loss']:.3f}, after epoch {kept['epoch']}",
-        f"{lengths['too_long']:,} of {lengths['items']:,} training items pass 512 tokens; "
+        f"{card.method}: validation accuracy {last['accuracy']:.3f} (majority "
+        f"{record['dev_majority']:.3f}), {METRIC_NAMES[card.task.headline]} "
+        f"{last['score']:.3f}, loss {last['loss']:.3f}, after epoch {last['epoch']}",
+        f"Of that epoch's {lengths['items']:,} items, {lengths['too_long']:,} pass 512 tokens; "
         f"{lengths['hypothesis_cut']:,} lost some of their hypothesis, "
         f"{lengths['hypothesis_lost']:,} all of it",
         f"Model: {trained.folder}",
@@ -101,7 +152,4 @@ def train(
     )
 
 
-COMMANDS = (
-    study,
-    train,
-)
+COMMANDS = (study, train)

@@ -5,12 +5,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from causeprobe.atomic import write_json
+from causeprobe.atomic import check_replaceable, write_json
 from causeprobe.errors import InputError, first_line
 from causeprobe.tasks import Task
 
 CARD_FILE = "causeprobe.json"
 FORMAT = 1
+_OPENING = b'{"format":%d,' % FORMAT
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,20 @@ class Card:
     key: str
     training: dict[str, Any]
     groups: list[str]
+
+    @property
+    def reads_sentences(self) -> bool:
+        """Whether the model reads a writer's sentence about an item, and not the item."""
+        return self.layout == "abridged"
+
+    @staticmethod
+    def check_replaceable(folder: Path) -> None:
+        """Judged by the opening alone, so that a damaged model can be trained again in place."""
+        check_replaceable(
+            folder / CARD_FILE,
+            lambda path: b"".join(path.read_bytes()[:40].split()).startswith(_OPENING),
+            f"a model card of this causeprobe (format {FORMAT})",
+        )
 
     def write(self, folder: Path) -> None:
         write_json(folder / CARD_FILE, {"format": FORMAT, **asdict(self)})

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import PartialState
 from safetensors.torch import load_file, save_file
 from transformers import (
     AutoConfig,
@@ -22,6 +21,7 @@ from transformers.utils import logging as transformers_logging
 
 from causeprobe.errors import InputError, first_line, quote
 from causeprobe.models.base import Prediction
+from causeprobe.models.hf.processes import process_state
 from causeprobe.models.layouts.base import MAX_TOKENS, Layout, Parts, items_of
 from causeprobe.models.layouts.packed import Packed
 from causeprobe.models.layouts.selective import Selective
@@ -85,7 +85,7 @@ class EncoderModel:
         if absent or len(tokenizer) <= len(tokenizer.all_special_ids):
             what = min(absent, default="a vocabulary")
             raise InputError(f"{quote(source)} lacks {what}; train or download it again.")
-        return cls(network.to(PartialState().device), tokenizer, layout)
+        return cls(network.to(process_state().device), tokenizer, layout)
 
     def save(self, folder: Path) -> None:
         with _quietly():

@@ -59,6 +59,8 @@ class _Update(nn.Module):
 
     def forward(self, states: Tensor, thirds: Tensor) -> Tensor:
         normed = self.norm(states)
-        own, from_x, from_y = self.sides(torch.cat([normed, normed.transpose(1, 2)], -1)).chunk(3, -1)
+        own, from_x, from_y = self.sides(torch.cat([normed, normed.transpose(1, 2)], -1)).chunk(
+            3, -1
+        )
         best = (thirds + from_x[:, :, None] + from_y[:, None]).max(dim=3).values
         return cast(Tensor, states + self.change(torch.cat([normed, (best + own).relu()], dim=-1)))

@@ -13,6 +13,8 @@ from torch import nn
 
 from causeprobe.atomic import replacing_file
 
+CHECKPOINT_FILE = "checkpoint.safetensors"
+
 
 @dataclass(frozen=True)
 class Checkpoint:

@@ -11,9 +11,10 @@ from accelerate.utils import set_seed
 from sklearn.metrics import accuracy_score, f1_score, log_loss
 from torch import nn
 
-from causeprobe.errors import InputError
+from causeprobe.errors import InputError, RunError
 from causeprobe.models.base import Examples
 from causeprobe.models.encoder import EncoderModel
+from causeprobe.models.hf.processes import process_state
 from causeprobe.models.layouts.base import Layout, Lengths, Row
 from causeprobe.progress import progress
 from causeprobe.seeds import stream
@@ -22,6 +23,7 @@ from causeprobe.training.checkpoint import Checkpoint
 from causeprobe.training.method import Objective, Step
 from causeprobe.training.optimizers import optimizers_for, set_rates
 from causeprobe.training.recipe import Recipe
+from causeprobe.training.tracking import Track
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +80,7 @@ class Trainer:
         self, model: EncoderModel, recipe: Recipe, task: Task, objective: type[Objective]
     ) -> None:
         self.model, self.recipe, self.task = model, recipe, task
-        self.accelerator = Accelerator()
+        self.accelerator = Accelerator(cpu=process_state().device.type == "cpu")
         device = self.accelerator.device
         self.bf16 = recipe.bf16 and has_bf16(device)
         model.network.encoder.get_input_embeddings().requires_grad_(not recipe.frozen_words)
@@ -95,10 +97,11 @@ class Trainer:
         lessons: Lessons,
         dev: Examples,
         checkpoint: Checkpoint | None = None,
-        track: Callable[[dict[str, float], int], None] | None = None,
+        track: Track = lambda figures, step: None,
     ) -> History:
         """Validate after each epoch. ``track`` gets each step's and each validation's figures."""
         history, recipe = self.history, self.recipe
+        self._clock = time.perf_counter()
         if checkpoint:
             self._resume(checkpoint)
         dev_layout = self.model.lay_out(dev.parts)
@@ -110,19 +113,21 @@ class Trainer:
             batches = self._own_batches(layout, epoch)
             start = history.validations[-1].step if history.validations else 0
             self.model.network.train(recipe.dropout)
-            for number in progress(range(len(history.losses) - start, len(batches)), f"Epoch {epoch}"):
+            for number in progress(
+                range(len(history.losses) - start, len(batches)), f"Epoch {epoch}"
+            ):
                 done = (epoch - 1 + (number + 1) / len(batches)) / recipe.epochs
                 self._step(examples, layout, batches[number], done)
-                if track:
-                    track({"train/loss": history.losses[-1]}, len(history.losses))
+                track({"train/loss": history.losses[-1]}, len(history.losses))
                 if checkpoint and time.perf_counter() - self._clock > SECONDS_BETWEEN_CHECKPOINTS:
                     self._save(checkpoint)
+            if checkpoint and epoch >= recipe.epochs:
+                self._save(checkpoint)
             history.shown += len(examples.parts)
             history.train_lengths, history.dev_lengths = layout.lengths(), dev_layout.lengths()
             latest = self._validate(dev_layout, dev, epoch)
-            if track:
-                figures = {"loss": latest.loss, "accuracy": latest.accuracy, "score": latest.score}
-                track({f"dev/{name}": value for name, value in figures.items()}, latest.step)
+            figures = {"loss": latest.loss, "accuracy": latest.accuracy, "score": latest.score}
+            track({f"dev/{name}": value for name, value in figures.items()}, latest.step)
         self._count_time()
         return history
 
@@ -152,7 +157,11 @@ class Trainer:
         torch.manual_seed(rng.getrandbits(63))
         set_rates(self.optimizers, self.recipe, done)
         with torch.autocast(accelerator.device.type, torch.bfloat16, enabled=self.bf16):
-            loss, risk = self.objective(Step(self.model.network, examples, layout, batch, done, rng))
+            loss, risk = self.objective(
+                Step(self.model.network, examples, layout, batch, done, rng)
+            )
+        if not loss.isfinite():
+            raise RunError(f"The loss diverged at step {len(losses) + 1}; lower --learning-rate.")
         accelerator.backward(loss)
         if accelerator.num_processes > 1:
             self._average_gradients()
@@ -166,7 +175,9 @@ class Trainer:
         """Layouts call an encoder's layers directly, which torch's DDP wrapper cannot follow."""
         gradients = [weight.grad for weight in self.weights if weight.grad is not None]
         mean = self.accelerator.reduce(torch.cat([g.flatten() for g in gradients]), "mean")
-        for gradient, part in zip(gradients, mean.split([g.numel() for g in gradients]), strict=True):
+        for gradient, part in zip(
+            gradients, mean.split([g.numel() for g in gradients]), strict=True
+        ):
             gradient.copy_(part.view_as(gradient))
 
     def _validate(self, layout: Layout, dev: Examples, epoch: int) -> Validation:

@@ -1,6 +1,6 @@
 """The settings of one training run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from causeprobe.seeds import DEFAULT_SEED
 
@@ -23,6 +23,8 @@ class Recipe:
     """The most hypotheses that such a draw takes from one premise."""
     added_rate: float = 1.0
     """The learning rate of the modules added to the encoder, as a multiple of the encoder's."""
+    tuned_width: int | None = None
+    """The width of the encoder on which the rate was tuned, if a wider one needs a lower rate."""
     weight_decay: float = 0.01
     max_gradient_norm: float = 1.0
     warm_up_and_decay: bool = False
@@ -46,3 +48,15 @@ class Recipe:
     """Used only where the processor has it."""
     encoder: str = DEFAULT_ENCODER
     seed: int = DEFAULT_SEED
+
+    def for_width(self, width: int) -> "Recipe":
+        """Lower a wider encoder's rate in proportion. The added modules keep theirs."""
+        if self.tuned_width is None or width <= self.tuned_width:
+            return self
+        factor = self.tuned_width / width
+        return replace(
+            self,
+            learning_rate=self.learning_rate * factor,
+            added_rate=self.added_rate / factor,
+            tuned_width=width,
+        )

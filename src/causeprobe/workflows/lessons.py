@@ -73,7 +73,9 @@ class Lessons:
                 if not (left := left - count):
                     return
 
-    def _varied(self, premises: Sequence[list[Item]], changes: Changes, rng: Random) -> list[Varied]:
+    def _varied(
+        self, premises: Sequence[list[Item]], changes: Changes, rng: Random
+    ) -> list[Varied]:
         return [
             row
             for items in self._draw(premises, rng)

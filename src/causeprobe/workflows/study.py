@@ -1,20 +1,23 @@
 """``study``: train each method, run every probe, and write the report."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from causeprobe.atomic import claimed
 from causeprobe.benchmark.files.columns import ReadOptions
 from causeprobe.benchmark.probes.catalogue import select_probes
-from causeprobe.errors import unknown
+from causeprobe.errors import InputError, unknown
 from causeprobe.seeds import DEFAULT_SEED
-from causeprobe.training.methods import METHODS, recipe_for
+from causeprobe.training.catalogue import METHODS, method_name, recipe_for
 from causeprobe.training.recipe import DEFAULT_ENCODER
+from causeprobe.training.tracking import check_tracker
 from causeprobe.workflows.bench import Bench
 from causeprobe.workflows.data import Request, training_data
-from causeprobe.workflows.runs import Run, save_run
-from causeprobe.workflows.train import check_encoder, prepare_folder, train_stage
+from causeprobe.workflows.runs import Run, check_run_folder, save_run
+from causeprobe.workflows.stage import Stage, check_encoder, model_folder
 from causeprobe.workflows.trained import judge_folder
 
 
@@ -22,20 +25,23 @@ from causeprobe.workflows.trained import judge_folder
 class Preset:
     """``test_size`` applies to generated items; ``changes`` replace parts of a method's recipe."""
 
+    methods: tuple[str, ...]
     test_size: int
-    changes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    seeds: int = 1
+    changes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
 PRESETS = {
     "quick": Preset(
+        ("reference", "converged"),
         400,
-        {
+        changes={
             "reference": {"train_size": 480, "dev_size": 160},
-            "converged": {"train_size": 9000, "dev_size": 1500, "epochs": 1, "target": None},
+            "converged": {"dev_size": 1500, "epochs": 2, "target": None, "extra_epochs": 0},
         },
     ),
-    "default": Preset(2000),
-    "full": Preset(25_000, {"converged": {"train_size": None, "epochs": 4}}),
+    "default": Preset(("reference", "converged", "rationale", "structured"), 2000),
+    "full": Preset(tuple(METHODS), 2000, seeds=3),
 }
 
 
@@ -43,53 +49,81 @@ def study(
     out: str | Path = "runs/study",
     *,
     preset: str = "default",
+    methods: str | Iterable[str] | None = None,
     data: str | Path | None = None,
     test: str | Path | None = None,
     task: str | None = None,
-    encoder: str | Path = DEFAULT_ENCODER,
+    base_model: str | Path = DEFAULT_ENCODER,
     test_size: int | None = None,
     relabel: bool = False,
     exact: bool = False,
     seed: int = DEFAULT_SEED,
+    log_with: str | None = None,
     options: ReadOptions | None = None,
     on_model: Callable[[str, dict[str, Any]], None] | None = None,
 ) -> Run:
     """Run the study into the folder ``out``, reusing whatever is finished there and still valid.
 
-    ``test`` replaces the test split, and its groups are kept out of training. ``on_model`` is
-    called with each model's name and its entry of the results as soon as it is scored.
+    ``methods`` replace the preset's own. ``test`` replaces the test split, and its groups are kept
+    out of training. ``on_model`` is called with each model's name and its entry of the results as
+    soon as it is scored.
     """
-    if (plan := PRESETS.get(preset.lower())) is None:
+    if (plan := PRESETS.get(preset.strip().lower())) is None:
         raise unknown("preset", preset, PRESETS)
+    if os.environ.get("WORLD_SIZE", "1") != "1":
+        raise InputError("study runs in one process; use `accelerate launch` with train instead.")
+    chosen = None if methods is None else _method_names(methods)
     size = plan.test_size if test_size is None and not (data or test) else test_size
+    check_tracker(log_with)
     request = Request(data, test, task, seed, options, size)
     request.check()
-    folder = Path(out)
-    for method in METHODS:
-        prepare_folder(folder / "models" / method)
-    check_encoder(encoder)
+    folder = Path(out).expanduser()
+    check_run_folder(folder)
+    with claimed(folder):
+        check_encoder(base_model)
+        loaded = training_data(request, with_test=True)
+        recipes = {
+            method: replace(
+                recipe_for(method, loaded.task, exact=exact and method == "reference"),
+                encoder=str(base_model),
+                **plan.changes.get(method, {}),
+            )
+            for method in chosen or (m for m in plan.methods if METHODS[m].suits(loaded.task))
+        }
+        bench = Bench(loaded, select_probes("all", loaded.task), seed, relabel=relabel)
+        models = []
+        for name, method, own_seed in _runs(recipes, seed, plan.seeds):
+            home = folder / "models" / name
+            with model_folder(home):
+                recipe = replace(recipes[method], seed=own_seed)
+                Stage(method, recipe, loaded, home, log_with=log_with).run()
+            models.append(judged := judge_folder(bench, home, name, folder))
+            if name != method:
+                judged.record.update(repeat_of=method, seed=own_seed)
+            if on_model:
+                on_model(name, judged.record)
+        settings = {
+            "command": "study",
+            "preset": preset.strip().lower(),
+            "methods": list(recipes),
+            "data": data,
+            "test": test,
+            "base_model": base_model,
+            "test_size": size,
+            "relabel": relabel,
+            "exact": exact,
+            "seed": seed,
+        }
+        return save_run(folder, bench, models, settings)
 
-    loaded = training_data(request, with_test=True)
-    bench = Bench(loaded, select_probes("all", loaded.task), seed, relabel=relabel)
-    models = []
-    for method in METHODS:
-        recipe = recipe_for(method, loaded.task, exact=exact and method == "reference")
-        recipe = replace(recipe, encoder=str(encoder), seed=seed, **plan.changes.get(method, {}))
-        trained = train_stage(method, recipe, loaded, folder / "models" / method, reuse=True)
-        models.append(
-            judge_folder(bench, trained.folder, method, folder / "cache" / f"{method}.json")
-        )
-        if on_model:
-            on_model(method, models[-1].record)
-    settings = {
-        "command": "study",
-        "preset": preset.lower(),
-        "data": data,
-        "test": test,
-        "encoder": encoder,
-        "test_size": size,
-        "relabel": relabel,
-        "exact": exact,
-        "seed": seed,
-    }
-    return save_run(folder, bench, models, settings)
+
+def _method_names(methods: str | Iterable[str]) -> list[str]:
+    names = methods.split(",") if isinstance(methods, str) else list(methods)
+    return list(dict.fromkeys(map(method_name, names or [""])))
+
+
+def _runs(methods: Iterable[str], seed: int, seeds: int) -> Iterator[tuple[str, str, int]]:
+    """Each model's name, method and training seed. The data are the same for all."""
+    for own_seed in range(seed, seed + seeds):
+        for method in methods:
+            yield method if own_seed == seed else f"{method}@{own_seed}", method, own_seed

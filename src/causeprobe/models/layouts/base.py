@@ -36,6 +36,8 @@ class Lengths:
 class Layout(ABC):
     """Texts made ready for a network."""
 
+    SHARES_PREMISES = True
+    """Whether a premise is read once for all of its hypotheses."""
     PASS_WIDTH = 8192
     """The total width of a batch when predicting; more only spills out of the processor's cache."""
 

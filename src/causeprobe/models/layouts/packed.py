@@ -172,7 +172,9 @@ class Packed(Layout):
         layer = _last_layer(network)
         own = layer.attention.self
         query = bert.by_head(layer, own.query(slots.flatten(1, 2)))
-        keys, values = (bert.by_head(layer, gather(f(states), tokens)) for f in (own.key, own.value))
+        keys, values = (
+            bert.by_head(layer, gather(f(states), tokens)) for f in (own.key, own.value)
+        )
         scores = (query * query.size(-1) ** -0.5 @ keys.transpose(2, 3)).float()
         scores = scores.masked_fill((tokens < 0)[:, None, None], -torch.inf)
         return Encoded(

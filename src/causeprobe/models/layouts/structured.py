@@ -71,7 +71,9 @@ class Structured(Layout):
 
     def rows(self, rng: Random | None = None) -> list[Row]:
         answerable = np.flatnonzero(self._asked[:, 0] != _NOBODY).tolist()
-        return rows_by_premise(((i, self.parts[i][0]) for i in answerable), _HYPOTHESES_PER_ROW, rng)
+        return rows_by_premise(
+            ((i, self.parts[i][0]) for i in answerable), _HYPOTHESES_PER_ROW, rng
+        )
 
     def width(self, row: Row) -> int:
         return len(self._premises[self.parts[row[0]][0]].names) ** 3
@@ -80,7 +82,9 @@ class Structured(Layout):
         """Only a single sentence can be too long; its end is cut."""
         long = [n for n, tokens in enumerate(self._tokens) if len(tokens) > MAX_TOKENS - 2]
         cut = np.isin(self._asked[:, 0], long)
-        holds = {p: bool(long) and np.isin(v.said[:, 0], long).any() for p, v in self._premises.items()}
+        holds = {
+            p: bool(long) and np.isin(v.said[:, 0], long).any() for p, v in self._premises.items()
+        }
         too_long = cut | np.array([holds[premise] for premise, _ in self.parts])
         return Lengths(len(self.parts), int(too_long.sum()), hypothesis_cut=int(cut.sum()))
 

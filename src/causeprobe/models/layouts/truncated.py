@@ -16,6 +16,8 @@ _ROOM = MAX_TOKENS - 2
 class Truncated(Layout):
     """The end is cut, and with it the hypothesis, as in the reference study."""
 
+    SHARES_PREMISES = False
+
     def __init__(self, tokenizer: PreTrainedTokenizerBase, parts: Parts) -> None:
         super().__init__(tokenizer, parts)
         tokens = self.tokenised(part for text in parts for part in text)

@@ -15,6 +15,7 @@ _BUDGET = Recipe(
     dev_size=4000,
     epoch_size=9600,
     per_premise=24,
+    tuned_width=128,
     weight_decay=0.0,
     warm_up_and_decay=True,
     dropout=False,

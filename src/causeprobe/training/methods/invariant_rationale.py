@@ -35,7 +35,9 @@ class InvariantRationale(Objective):
         logits = self.informed(summaries).unflatten(1, (ENVIRONMENTS, -1))
         informed = self.risk(logits[range(len(logits)), environments], step.targets)
         of_selector = selection.steer(risk + self.recipe.penalty * (risk - informed).relu())
-        return risk + informed + of_selector + selection.untidiness(self.recipe.selected_share), risk
+        return risk + informed + of_selector + selection.untidiness(
+            self.recipe.selected_share
+        ), risk
 
 
 def recipe(task: Task) -> Recipe:

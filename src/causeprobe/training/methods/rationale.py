@@ -14,6 +14,7 @@ def recipe(task: Task) -> Recipe:
         batch_size=16,
         train_size=500,
         dev_size=200,
+        tuned_width=128,
         warm_up_and_decay=True,
     )
 

@@ -24,6 +24,7 @@ _RECIPE = Recipe(
     train_size=None,
     dev_size=8000,
     added_rate=10.0,
+    tuned_width=128,
     weight_decay=0.0,
     warm_up_and_decay=True,
     dropout=False,
