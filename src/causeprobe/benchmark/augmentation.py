@@ -34,7 +34,7 @@ class Changes:
 
 @dataclass(frozen=True)
 class Varied:
-    """A changed item. ``problem`` is None if it cannot be read, ``fits`` unless it fixes a class."""
+    """A changed item. ``problem`` is None if it is unreadable, ``fits`` unless it has a class."""
 
     item: Item
     problem: Problem | None = None

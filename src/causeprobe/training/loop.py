@@ -122,7 +122,7 @@ class Trainer:
                 if checkpoint and time.perf_counter() - self._clock > SECONDS_BETWEEN_CHECKPOINTS:
                     self._save(checkpoint)
             if checkpoint and epoch >= recipe.epochs:
-                self._save(checkpoint)
+                self._save(checkpoint)  # nothing is lost to a kill while the model is being written
             history.shown += len(examples.parts)
             history.train_lengths, history.dev_lengths = layout.lengths(), dev_layout.lengths()
             latest = self._validate(dev_layout, dev, epoch)

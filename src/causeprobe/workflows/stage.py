@@ -65,10 +65,8 @@ class Stage:
         trainer = Trainer(model, recipe, data.task, method.objective)
         hashes = {"train_hash": fingerprint(train_items), "dev_hash": fingerprint(dev_items)}
         sentences = lessons(1).parts if method.material is Material.RATIONALES else ()
-        key = digest(
-            [__version__, self.method, recipe, data.task, trainer.history.processes]
-            + [model.fingerprint(), *hashes.values(), *sentences]
-        )
+        settings = (__version__, self.method, recipe, data.task, trainer.history.processes)
+        key = digest([*settings, model.fingerprint(), *hashes.values(), *sentences])
         if card := _finished(self.folder, key):
             log.info("Reusing %s, which was trained with these settings.", self.folder)
             return card
