@@ -111,7 +111,7 @@ def _score(rows: Sequence[Answered], task: Task, resampler: Resampler) -> Draws:
 
 def _paired(draws: Draws) -> Paired | None:
     difference = Estimate.of(draws[0] - draws[1])
-    return difference and Paired(float(draws[0, 0]), float(draws[1, 0]), difference)
+    return Paired(float(draws[0, 0]), float(draws[1, 0]), difference) if difference else None
 
 
 def _verdict(

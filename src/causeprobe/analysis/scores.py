@@ -31,7 +31,7 @@ class Lead:
             return None
         best = max(rivals, key=lambda name: rivals[name][0])
         difference = Estimate.of(own - rivals[best])
-        return difference and cls(best, difference)
+        return cls(best, difference) if difference else None
 
     def record(self) -> dict[str, Any]:
         return {"over": self.over, **asdict(self.difference)}

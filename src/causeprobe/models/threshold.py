@@ -16,7 +16,8 @@ def best_threshold(
     >>> best_threshold([0.1, 0.25, 0.75], [0, 0, 1], [1, 1, 1], Task.ENTAILMENT)
     0.5
     """
-    levels, level = np.unique(np.concatenate([[0, 1], np.round(chances, 6)]), return_inverse=True)
+    rounded = np.asarray(chances, float).round(6)
+    levels, level = np.unique(np.concatenate([[0, 1], rounded]), return_inverse=True)
     by_label = np.zeros((2, len(levels)))
     np.add.at(by_label, (labels, level[2:]), weights)
     true_0, false_0 = by_label.cumsum(axis=1)[:, :-1]

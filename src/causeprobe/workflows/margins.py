@@ -39,7 +39,7 @@ def related_records(models: Sequence[Judged], seed: int) -> dict[str, dict[str, 
 
 def _margin(own: Draws, rival: str, theirs: Draws) -> dict[str, Any] | None:
     lead = Lead.of(own, {rival: theirs})
-    return lead and lead.record()
+    return lead.record() if lead else None
 
 
 def _spread(records: Sequence[Mapping[str, Any]], seed: int) -> dict[str, Any]:
