@@ -39,7 +39,7 @@ def test_no_group_is_in_two_splits_and_none_ever_moves(everything):
     assert [len(names) for names in groups] == [1890, 232, 248]
     assert len(set(chain(*groups))) == 2 + 5 + 20 + 142 + 2201
     # Trained models and stored files hold these names.
-    assert digest(groups)[:12] == "GROUPDIGEST"
+    assert digest(groups)[:12] == "3f1d8ae1315c"
 
 
 def test_splits_do_not_depend_on_the_seed_or_the_order(everything):
@@ -87,7 +87,10 @@ def test_six_variable_items_match_a_fresh_solve(everything):
 
 def test_random_order_leaves_no_trace_of_the_causal_order(everything):
     entailed = Counter(item.template for item in everything[Split.TRAIN] if item.label)
-    for forwards, backwards in (("parent", "child"), ("non-parent ancestor", "non-child descendant")):
+    for forwards, backwards in (
+        ("parent", "child"),
+        ("non-parent ancestor", "non-child descendant"),
+    ):
         share = entailed[forwards] / (entailed[forwards] + entailed[backwards])
         assert share == pytest.approx(0.5, abs=0.03)
     # No name is a cause more often than an effect, and sentences go by the alphabet alone.

@@ -23,7 +23,11 @@ def test_solve_takes_an_argument_or_standard_input(capsys, monkeypatch):
     give(monkeypatch, TEXT.encode("utf-8-sig"))
     assert run(["solve", "-", "--json"]) == 0
     solution = json.loads(capsys.readouterr().out)
-    assert [solution[key] for key in ("verdict", "label", "counterexample")] == ["entailment", 1, None]
+    assert [solution[key] for key in ("verdict", "label", "counterexample")] == [
+        "entailment",
+        1,
+        None,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -39,10 +43,20 @@ def test_solve_refuses_in_one_line(data, message, capsys, monkeypatch):
 
 def test_generate_writes_the_same_rows_in_each_format(tmp_path, capsys):
     for format in ("csv", "jsonl", "parquet"):
-        assert run(["generate", "--variables", "3", "--format", format, "--out", str(tmp_path)]) == 0
+        assert (
+            run(["generate", "--variables", "3", "--format", format, "--out", str(tmp_path)]) == 0
+        )
     assert "train.csv: " in capsys.readouterr().out
     rows = pq.read_table(tmp_path / "train.parquet").to_pylist()
-    assert list(rows[0]) == ["input", "label", "num_variables", "template", "id", "verdict", "group"]
+    assert list(rows[0]) == [
+        "input",
+        "label",
+        "num_variables",
+        "template",
+        "id",
+        "verdict",
+        "group",
+    ]
     assert rows == list(map(json.loads, (tmp_path / "train.jsonl").read_text().splitlines()))
     with (tmp_path / "train.csv").open(newline="") as file:
         assert list(csv.DictReader(file)) == [{k: str(v) for k, v in row.items()} for row in rows]

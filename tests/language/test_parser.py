@@ -54,7 +54,9 @@ def test_a_relation_and_its_negation_are_read_with_opposite_signs():
     rng = Random(0)
     for row in [*RELATIONS, *rng.sample(typed_relations(), 40)]:
         # Independent of the table: each negative word or prefix flips the sign.
-        flips = re.findall(r"\bnot?\b|n't|\bun(?!cond)|indep|separated|\u0338|⊥+|[⟂⫫]|\|\||perp", row.form)
+        flips = re.findall(
+            r"\bnot?\b|n't|\bun(?!cond)|indep|separated|\u0338|⊥+|[⟂⫫]|\|\||perp", row.form
+        )
         assert row.independent == len(flips) % 2, row.form
         given = rng.choice([False, True]) if row.conditional is None else row.conditional
         text = row.form.format("A", "B") + f" {rng.choice(GIVEN)} C and D" * given
@@ -73,6 +75,7 @@ def test_a_relation_and_its_negation_are_read_with_opposite_signs():
         ("A is correlated with B given C", "A+B|C"),
         ("a  IS   Independent\nOF b  GIVEN\tc ,d", "A-B|CD"),
         ("A ⊥ B | C", "A-B|C"),
+        ("A ⟂ B ∣ C", "A-B|C"),
         ("A⊥B|C,D; A⊥\u0338B", "A-B|CD A+B|"),
         (r"A \perp B \mid C. A \not\perp B", "A-B|C A+B|"),
         ("A _||_ B | {C, D}. A ⊥ C | ∅. A ⊥ D given nothing", "A-B|CD A-C| A-D|"),
@@ -101,6 +104,8 @@ def test_what_people_type(text, expected):
         ("Question: Does rain cause wet grass?", "cause"),
         ("Therefore, wet grass is an effect of rain.", "cause"),
         ("Is it true that rain causes wet grass indirectly?", "indirect"),
+        ("Conclusion: rain is the cause of wet grass.", "cause"),
+        ("Rain affects wet grass through some mediator.", "mediated"),
         ("Is there a confounder of rain and wet grass?", "common cause"),
     ],
 )
@@ -134,6 +139,9 @@ def test_the_hypothesis_is_the_last_sentence(ending, claim):
         "rain ⊥ mud holding sun fixed",
         "rain ⊥ mud after sun",
         "rain correlates with sun\nsnow melts ice",
+        "rain correlates with mud somewhat",
+        "rain is uncorrelated with sun overall",
+        "Nobody says rain correlates with mud",
         "I think rain correlates with mud",
     ],
 )
@@ -153,6 +161,8 @@ def test_a_doubtful_sentence_is_quoted_and_never_guessed(sentence):
         ("A ⊥ B. Hypothesis: A does not cause B.", 'without "not"'),
         ("A ⊥ B. Hypothesis: A may cause B.", "does not look like a name"),
         ("rain ⊥ mud. Hypothesis: rian causes mud.", "unclear whether"),
+        ("rain ⊥ mud. rian ⊥ sun. Hypothesis: sun causes mud.", "unclear whether"),
+        ("sale ⊥ mud. Sales ⊥ sun. Hypothesis: sun causes mud.", "unclear whether"),
         ("Variables: A, B. A ⊥ C. A causes B.", "not one of the premise's variables"),
         ("Variables: A, B. A causes C.", "not one of the premise's variables"),
         ("Variables: A, A. A causes B.", "twice"),
@@ -171,7 +181,8 @@ def test_declared_names_may_be_anything_but_keywords():
 
 
 @pytest.mark.parametrize(
-    "text", ["A" * (MAX_CHARACTERS + 1), "".join(f"X{n} ⊥ Y. " for n in range(99)) + "Y causes X1"],
+    "text",
+    ["A" * (MAX_CHARACTERS + 1), "".join(f"X{n} ⊥ Y. " for n in range(99)) + "Y causes X1"],
     ids=["characters", "names"],
 )
 def test_too_much_is_refused(text):
@@ -206,7 +217,9 @@ def test_fuzzed_text_is_refused_in_one_line_or_read_without_loss():
     assert 100 < read < 2400
 
 
-@pytest.mark.parametrize("unit", ["A ⊥ B, ", "A ⊥ B and ", "A, ", "A ⊥ B\n", "A ⊥ B: ", "A.B", "1. "])
+@pytest.mark.parametrize(
+    "unit", ["A ⊥ B, ", "A ⊥ B and ", "A, ", "A ⊥ B\n", "A ⊥ B: ", "A.B", "1. "]
+)
 def test_work_grows_linearly(unit, monkeypatch):
     """Counts the characters handed to the grammar; benchmarks/solve.py times the grammar too."""
     lengths = []

@@ -17,7 +17,9 @@ def test_every_shared_case(shared_cases):
     for case in map(json.loads, lines):
         solution, problem = solve(case["text"]), parse(case["text"])
         assert solution.verdict == case["verdict"], case["why"]
-        assert (solution.counterexample is None) == (solution.verdict in ("entailment", "inconsistent"))
+        assert (solution.counterexample is None) == (
+            solution.verdict in ("entailment", "inconsistent")
+        )
         if solution.counterexample is not None:
             names, asked = solution.variables, problem.question.hypothesis
             edges = [tuple(map(names.index, edge)) for edge in solution.counterexample]
@@ -79,10 +81,18 @@ def test_a_pair_question_has_no_verdict():
 
 def test_drawing(tmp_path):
     text = "A correlates with B. A causes B."
-    assert [picture.arrows for picture in solve(text).pictures()] == [[], [["B", "A"]], [["A", "B"]]]
+    assert [picture.arrows for picture in solve(text).pictures()] == [
+        [],
+        [["B", "A"]],
+        [["A", "B"]],
+    ]
     solve(text, draw=tmp_path / "graphs.svg")
     solve(text, draw=tmp_path / "graphs.PNG")
     assert ElementTree.parse(tmp_path / "graphs.svg").getroot().tag.endswith("svg")
     assert (tmp_path / "graphs.PNG").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(InputError, match=r"\.svg or \.png"):
         solve(text, draw=tmp_path / "graphs.pdf")
+
+
+def test_quotes_that_a_shell_left_round_the_text():
+    assert solve('"A ⊥ B. Hypothesis: A causes B." \r\n').verdict == "contradiction"

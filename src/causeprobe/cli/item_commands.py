@@ -58,7 +58,10 @@ def generate(
 
 def solve(
     text: Annotated[
-        str, Argument(metavar="TEXT", help="A premise and a hypothesis, in quotes, or - for standard input.")
+        str,
+        Argument(
+            metavar="TEXT", help="A premise and a hypothesis, in quotes, or - for standard input."
+        ),
     ] = "-",
     as_json: AsJson = False,
     draw: Annotated[

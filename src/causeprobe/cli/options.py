@@ -28,7 +28,6 @@ TestFile = Annotated[
 TaskName = Annotated[
     str | None, Option(help="entailment, pair or pair-binary. By default, what the data pose.")
 ]
-Encoder = Annotated[str, Option(help="A BERT model's hub name or folder.")]
 BaseModel = Annotated[str, Option("--base-model", help="A hub encoder's name or folder.")]
 Exact = Annotated[
     bool,

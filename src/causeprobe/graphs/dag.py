@@ -11,7 +11,7 @@ Edge = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Dag:
-    """``parents[v]`` is the set of direct causes of ``v``. Only ``from_edges`` checks for cycles."""
+    """``parents[v]`` is the set of direct causes of ``v``. Only ``from_edges`` refuses cycles."""
 
     parents: tuple[int, ...]
 

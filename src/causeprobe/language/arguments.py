@@ -37,7 +37,9 @@ def write_argument(argument: Argument, hypothesis: Hypothesis, names: Sequence[s
     if [reason.ground for reason in argument.reasons[-2:]] == [Ground.FORCED] * 2:
         facts[-2:] = [f"{facts[-2]} and {facts[-1].removeprefix(_IN_ALL)}"]
     where = "in one fitting DAG " if argument.reasons[0].ground in OF_ONE_DAG else ""
-    return because(where + listing(facts, ", and "), conclusion_of(entailed=argument.entailed))
+    # A comma even between two facts, or the second would run into a list that ends the first.
+    reasons = ", and ".join(filter(None, [", ".join(facts[:-1]), facts[-1]]))
+    return because(where + reasons, conclusion_of(entailed=argument.entailed))
 
 
 def _fact(reason: Reason, hypothesis: Hypothesis, names: Sequence[str]) -> str:

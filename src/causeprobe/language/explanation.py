@@ -67,7 +67,11 @@ def describe_premise(passage: Passage) -> str:
     text = f"Variables: {listing(names)}. The premise is {_SCOPES[scope]}."
     mentioned = {v for line in passage.lines for v in line.variables}
     silent = [name for v, name in enumerate(names) if v not in mentioned]
-    return f"{text} No statement mentions {listing(silent)}." if silent and scope is Scope.OPEN else text
+    return (
+        f"{text} No statement mentions {listing(silent)}."
+        if silent and scope is Scope.OPEN
+        else text
+    )
 
 
 def meaning_of(hypothesis: Hypothesis, names: Sequence[str]) -> str:

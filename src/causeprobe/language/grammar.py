@@ -43,7 +43,7 @@ _SLOTS = {
 }
 _CONNECTIVE = re.compile(
     r"""(?:[-*•]\s++)?
-    (?:(?:question|claim)\s*+:\s*+)?
+    (?:(?:question|claim|conclusion)\s*+:\s*+)?
     (?:(?:however|but|and|so|therefore|thus|hence|then)(?:\s*+,\s*+|\s++(?=\w))
       |(?:also|moreover|further|furthermore|finally)\s*+,\s*+)?
     (?:(?:suppose|assume|we\s++know|is\s++it\s++true|does\s++it\s++follow)\s++(?:that\s++)?)?""",

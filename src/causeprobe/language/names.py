@@ -15,13 +15,16 @@ _QUALIFIERS = frozenset(
     would will maybe perhaps probably possibly likely strongly weakly slightly highly positively
     negatively significantly either both that then so therefore thus hence via through was were
     independent dependent correlated correlate suppose assume all every each any some another
-    regardless irrespective holding keeping despite unlike think believe know did doesnt dont didnt isnt
-    arent cant wont fail fails""".split()
+    regardless irrespective holding keeping despite unlike think believe know did doesnt dont didnt
+    isnt arent cant wont fail fails somewhat somehow partly partially mostly mainly largely usually
+    generally typically nearly almost supposedly allegedly apparently nobody say says said doubt
+    whether anymore""".split()
 )
 _PRONOUNS = frozenset("it they them this everything nothing something anything none".split())
 _PLACEHOLDERS = ("rest", "others", "other variables", "a third variable", "each other")
 # Beside a name, these may bring in a condition: "income after tax", "B in summer".
 _PREPOSITIONS = frozenset("after before with without for on in at among under within by".split())
+_AFTERTHOUGHTS = ("ly", " overall", " again", " now", " here", " today")  # "mud slightly"
 _SYMBOL = re.compile(r"[^\W\d]\d*")
 _MISSPELT = 0.75  # "rian" beside "rain"
 _DECLARE = 'if it is a name, declare the variables first, as in "Variables: A, B and C."'
@@ -87,11 +90,14 @@ def _may_be_one(name: str, other: str, *, strict: bool) -> bool:
         return False
     if f" {short} " not in f" {long} ":
         spelled = len(short) > 3 and len(long) < 100 and not any(map(str.isdigit, short + long))
-        return strict and spelled and SequenceMatcher(None, short, long).ratio() >= _MISSPELT
+        slip = long in (f"{short}s", f"{short}es") or sorted(short) == sorted(long)
+        return (
+            spelled and (strict or slip) and SequenceMatcher(None, short, long).ratio() >= _MISSPELT
+        )
     rest = f" {long} ".replace(f" {short} ", " ").split()
     return (
         strict
         or "\n" in name + other  # perhaps the end of one line and the start of the next
         or bool(_SYMBOL.fullmatch(short) or _PREPOSITIONS.intersection(rest))
-        or (long.startswith(short) and long.endswith("ly"))
+        or (long.startswith(short) and long.endswith(_AFTERTHOUGHTS))
     )

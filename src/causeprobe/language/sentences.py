@@ -15,7 +15,7 @@ _BREAKS = (
         re.IGNORECASE,
     ),
     # Text that fails as a whole is cut further: after "…as follows:", then at line breaks.
-    re.compile(r"(?<!variables)(?<!variables are)(?<!question)(?<!claim):", re.IGNORECASE),
+    re.compile(r"(?<!variables)(?<!variables are)(?<!question)(?<!claim)(?<!conclusion):", re.I),
     re.compile(r"\n"),
 )
 # Where one clause may end and the next begin. A full stop here has no space after it.

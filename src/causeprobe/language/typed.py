@@ -41,6 +41,8 @@ GIVEN = (
         "[when|if] we [condition on|control for|adjust for]",
     ),
     "given both",
+    "\\mid",
+    "∣",
 )
 EMPTY_SET = ("nothing", "the empty set", "∅", "{ }")
 
@@ -103,10 +105,10 @@ _ACTED = "[caused|affected|influenced]"
 
 
 def _shared(noun: str) -> tuple[str, ...]:
+    pair = "{0} and {1}"
     return (
-        f"{{0}} and {{1}} [have|share] a {noun}",
-        f"Do {{0}} and {{1}} [have|share] a {noun}",
-        f"[There is|There exists|Is there] [a|at least one] {noun} [of|for|between] {{0}} and {{1}}",
+        f"[|Do ]{pair} [have|share] a {noun}",
+        f"[There is|There exists|Is there] [a|at least one] {noun} [of|for|between] {pair}",
     )
 
 
@@ -126,13 +128,15 @@ _CLAIMS = {
     Claim.CAUSE: (
         f"{{0}} {_ACTS} {{1}}",
         "{0} leads to {1}",
-        "{0} [is|are] [a cause|an ancestor] of {1}",
+        "{0} [is|are] [a cause of|the cause of|a cause for|an ancestor of] {1}",
         "Is {0} [a cause|an ancestor] of {1}",
         "{1} is [an effect|a descendant] of {0}",
         f"{{1}} [is|are] {_ACTED} by {{0}}",
         f"[Does|Do] {{0}} {_ACT} {{1}}",
     ),
-    Claim.MEDIATED: ("{0} causes {1} through [a mediator|another variable]",),
+    Claim.MEDIATED: (
+        f"{{0}} {_ACTS} {{1}} through [a mediator|some mediator|some mediators|another variable]",
+    ),
     Claim.INDIRECT: (
         "{0} causes {1}[,|] but not directly",
         f"{{0}} indirectly {_ACTS} {{1}}",

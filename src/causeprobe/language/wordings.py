@@ -168,7 +168,7 @@ COMPLETENESS = (
     *dict.fromkeys(row for style in STYLES for row in (style.closed, style.compact)),
     *(Completeness(form, Scope.CLOSED) for form in typed.CLOSED),
 )
-GIVEN = (*dict.fromkeys(style.given for style in STYLES), "\\mid", *typed.GIVEN)
+GIVEN = (*dict.fromkeys(style.given for style in STYLES), *typed.GIVEN)
 _INDEPENDENCES = (
     *dict.fromkeys(row for style in STYLES for row in (style.conditional, style.marginal)),
     Relation("{0} ⊥ {1}", "{0} not ⊥ {1}"),

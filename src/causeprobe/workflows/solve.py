@@ -23,6 +23,7 @@ from causeprobe.report.picture import Picture
 Named = list[list[str]]
 # A shell passes "\n" on as two characters. LaTeX's \not is something else.
 _ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n(?!ot\b)")
+_QUOTES = "\"'“”"  # the Windows shell hands them on with the text
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,10 @@ class Solution:
             possible=self.possible_edges,
         )
         cases = {"The claim fails here": self.counterexample, "The claim holds here": self.example}
-        return [shared, *(picture(t, arrows=edges) for t, edges in cases.items() if edges is not None)]
+        return [
+            shared,
+            *(picture(t, arrows=edges) for t, edges in cases.items() if edges is not None),
+        ]
 
 
 def solve(text: str, *, draw: str | Path | None = None) -> Solution:
@@ -79,7 +83,7 @@ def solve(text: str, *, draw: str | Path | None = None) -> Solution:
     """
     if draw is not None and Path(draw).suffix.lower() not in (".svg", ".png"):
         raise InputError(f"Cannot draw to {draw}; give a file that ends in .svg or .png.")
-    solution = explain(parse(_ESCAPED_BREAK.sub("\n", text)))
+    solution = explain(parse(_ESCAPED_BREAK.sub("\n", text).strip().strip(_QUOTES)))
     if draw is not None:
         from causeprobe.report.drawing import save_pictures
 
@@ -125,8 +129,8 @@ def explain(problem: Problem) -> Solution:
         solution,
         reason=reason,
         explanation=[*steps, *filter(None, [ambiguity])],
-        counterexample=counterexample and named(counterexample.edges()),
-        example=example and named(example.edges()),
+        counterexample=named(counterexample.edges()) if counterexample else None,
+        example=named(example.edges()) if example else None,
         skeleton=named(outline.skeleton),
         possible_edges=named(outline.possible),
         colliders=named(outline.colliders),

@@ -119,7 +119,9 @@ def with_letters(text, old, new):
 @pytest.mark.parametrize(("shift", "letters"), [(None, "ZYXW"), (3, "DEFG"), (-1, "ZABC")])
 def test_rename(shift, letters):
     items = items_from("small")
-    for old, new in zip(items, apply_probe(probe_named("var-rename", shift=shift), items), strict=True):
+    for old, new in zip(
+        items, apply_probe(probe_named("var-rename", shift=shift), items), strict=True
+    ):
         assert new.item.text == with_letters(old.text, "ABCD", letters)
 
 
