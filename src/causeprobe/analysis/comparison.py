@@ -8,7 +8,7 @@ import numpy as np
 
 from causeprobe.analysis.metrics import Answers, count_metrics
 from causeprobe.analysis.resampling import MIN_GROUPS, Draws, Estimate, Resampler
-from causeprobe.analysis.scores import required_probes
+from causeprobe.analysis.scores import headline_name, required_probes
 from causeprobe.tasks import Task
 
 _ORIGINAL = "original"
@@ -66,7 +66,7 @@ def compare_models(first: Contender, second: Contender, seed: int) -> Comparison
     shared = _shared(first, second) if first.task is second.task else []
     if not shared:
         verdict = "Cannot tell: they share no item. Evaluate both with one --data and --seed."
-        return Comparison(first.name, second.name, None, verdict, _metric(first.task))
+        return Comparison(first.name, second.name, None, verdict, headline_name(first.task))
     resampler = Resampler([first.rows[_ORIGINAL][i].group for i, _ in shared], seed)
     draws, probes = {}, {}
     for probe in filter(second.rows.__contains__, first.rows):
@@ -84,12 +84,8 @@ def compare_models(first: Contender, second: Contender, seed: int) -> Comparison
         lowest = np.min([draws[probe] for probe in required_probes(first.task)], axis=0)
         robust = _paired(lowest)
     better, verdict = _verdict(first, second, robust, missing, len(shared), resampler.groups)
-    extent = _metric(first.task), len(shared), resampler.groups
+    extent = headline_name(first.task), len(shared), resampler.groups
     return Comparison(first.name, second.name, better, verdict, *extent, robust, probes)
-
-
-def _metric(task: Task) -> str:
-    return "macro-F1" if task.is_pair else "F1"
 
 
 def _shared(first: Contender, second: Contender) -> list[tuple[int, int]]:
@@ -128,7 +124,7 @@ def _verdict(
             f"{', '.join(missing)}. Evaluate both with --probes all and one --data and --seed."
         )
     evidence = (
-        f"robust {_metric(first.task)} is {robust.first:.2f} for {first.name} and "
+        f"robust {headline_name(first.task)} is {robust.first:.2f} for {first.name} and "
         f"{robust.second:.2f} for {second.name}, a difference of {robust.difference:+.2f} on "
         f"{items:,} shared items in {groups:,} groups"
     )

@@ -23,6 +23,7 @@ class Trait(StrEnum):
     ONE_ANSWER = "always gives one answer"
     SILENT = "often gives no answer"
     NO_BETTER = "no better than ignoring the premise"
+    PARTLY = "beats the baselines on some probes only"
     UNMOVED = "answers the same without the premise"
     NAMES = "depends on variable names"
     ALPHABET = "uses the alphabet's order"
@@ -30,6 +31,7 @@ class Trait(StrEnum):
     SENTENCE_ORDER = "depends on sentence order"
     WORDING = "depends on wording"
     EVIDENCE = "does not follow the evidence"
+    LOSES = "loses score under a probe"
     HOLDS_UP = "holds up"
     TOO_FEW = "too few groups to tell"
     UNTESTED = "not fully probed"
@@ -54,10 +56,6 @@ def diagnose(scores: Scores) -> list[Finding]:
         for check in (_unmoved, _names, _alphabet, _direction, _surface, _evidence):
             findings += check(scores)
     return findings or [_all_clear(scores)]
-
-
-def _metric(scores: Scores) -> str:
-    return "macro-F1" if scores.task.is_pair else "F1"
 
 
 def _one_answer(scores: Scores) -> Iterator[Finding]:
@@ -104,7 +102,19 @@ def _no_better(scores: Scores) -> Iterator[Finding]:
         return
     # A sizeable lead whose interval spans 0 is a lack of groups, not a lack of skill.
     if not lead.difference.surely_above(0) and lead.difference.value <= SMALL:
-        yield Finding(Trait.NO_BETTER, _against_rival(scores, "original"))
+        yield _not_ahead(scores, "original")
+
+
+def _not_ahead(scores: Scores, probe: str) -> Finding:
+    """A baseline's own shortcut can win one probe from a model that does read the premise."""
+    evidence, margin = _against_rival(scores, probe), scores.margin
+    if margin and margin.difference.surely_above(0):
+        return Finding(
+            Trait.PARTLY,
+            f"{evidence} Its robust {scores.metric} is above that of {margin.over}, the best "
+            f"baseline over all probes, by {margin.difference:+.2f}.",
+        )
+    return Finding(Trait.NO_BETTER, evidence)
 
 
 def _against_rival(scores: Scores, probe: str) -> str:
@@ -112,7 +122,7 @@ def _against_rival(scores: Scores, probe: str) -> str:
     if own is None or lead is None:
         return f"No label is 1 under {probe}, so F1 is undefined."
     return (
-        f"On {probe} its {_metric(scores)} is {own.value:.2f}, against "
+        f"On {probe} its {scores.metric} is {own.value:.2f}, against "
         f"{abs(own.value - lead.difference.value):.2f} for {lead.over}: a difference of "
         f"{lead.difference:+.2f}."
     )
@@ -126,19 +136,24 @@ def _moved(scores: Scores, probe: str) -> Estimate | None:
     return Estimate.of(scores.resampler.mean(differs, scores.trials[probe].changed))
 
 
-def _drops(scores: Scores, probe: str) -> bool:
+def _drops(scores: Scores, probe: str, surely: float = 0) -> bool:
     change = scores.change(probe) if probe in scores.trials else None
-    return change is not None and change.value < -SMALL and change.surely_below(0)
+    return change is not None and change.value < -SMALL and change.surely_below(-surely)
 
 
-def _unsettled_by(scores: Scores, probes: tuple[str, ...], noise: float = 0) -> str:
-    """The evidence that any of ``probes`` costs score or moves more answers than ``noise``."""
-    sentences = []
+def _unsettled_by(scores: Scores, probes: tuple[str, ...]) -> str:
+    """The evidence that any of ``probes`` costs score, or moves more answers than noise does.
+
+    A noisy model drops under one of five probes by chance, so a small drop alone is not enough.
+    """
+    sentences, noise = [], _noise(scores)
     for probe in probes:
-        moved = _moved(scores, probe)
-        if moved and (_drops(scores, probe) or moved.surely_above(noise + SMALL)):
+        if (moved := _moved(scores, probe)) and (
+            moved.surely_above(noise + SMALL)
+            or _drops(scores, probe, surely=0 if moved.surely_above(noise) else SMALL)
+        ):
             change = scores.change(probe)
-            cost = f" and its {_metric(scores)} by {change:+.2f}" if change else ""
+            cost = f" and its {scores.metric} by {change:+.2f}" if change else ""
             sentences.append(f"{probe} changes {moved.value:.0%} of its answers{cost}")
     return f"With the meaning unchanged, {'; '.join(sentences)}." if sentences else ""
 
@@ -151,13 +166,13 @@ def _noise(scores: Scores) -> float:
 
 
 def _names(scores: Scores) -> Iterator[Finding]:
-    if evidence := _unsettled_by(scores, ("rename", "words", "permute"), _noise(scores)):
+    if evidence := _unsettled_by(scores, ("rename", "words", "permute")):
         yield Finding(Trait.NAMES, evidence)
 
 
 def _surface(scores: Scores) -> Iterator[Finding]:
     for probe, trait in (("reorder", Trait.SENTENCE_ORDER), ("paraphrase", Trait.WORDING)):
-        if evidence := _unsettled_by(scores, (probe,), _noise(scores)):
+        if evidence := _unsettled_by(scores, (probe,)):
             yield Finding(trait, evidence)
 
 
@@ -218,14 +233,40 @@ def _direction(scores: Scores) -> Iterator[Finding]:
         yield Finding(Trait.DIRECTION, evidence)
 
 
+def _gets_worse(scores: Scores, probe: str) -> bool:
+    """F1 also falls when fewer labels are 1. Balanced accuracy does not."""
+    if not _drops(scores, probe):
+        return False
+    change = scores.change(probe, "balanced_accuracy")
+    return change is not None and change.surely_below(0)
+
+
 def _evidence(scores: Scores) -> Iterator[Finding]:
     if evidence := _ignores(scores, "edit", directed=False):
         yield Finding(Trait.EVIDENCE, evidence)
-    elif dropped := [probe for probe in ("swap", "edit") if _drops(scores, probe)]:
+    elif dropped := [probe for probe in ("swap", "edit") if _gets_worse(scores, probe)]:
         changes = (f"by {scores.change(probe):+.2f} under {probe}" for probe in dropped)
         yield Finding(
             Trait.EVIDENCE, f"With labels solved again, F1 changes {' and '.join(changes)}."
         )
+
+
+def _loss(scores: Scores, probe: str, change: Estimate) -> Finding:
+    """A loss that no check could put down to a shortcut."""
+    trial, evidence = scores.trials[probe], f"Under {probe} its {scores.metric} changes by "
+    evidence += f"{change:+.2f}"
+    if not change.surely_below(0):
+        groups = scores.resampler.groups
+        return Finding(
+            Trait.TOO_FEW, f"{evidence}, which {groups} groups cannot tell from no loss."
+        )
+    evidence += ", though no one shortcut shows."
+    if trial.labels.sum() < trial.labels_before.sum():
+        evidence += (
+            f" The share of labels that are 1 falls from {trial.labels_before.mean():.0%} to "
+            f"{trial.labels.mean():.0%}, which lowers the F1 of any model that errs."
+        )
+    return Finding(Trait.LOSES, evidence)
 
 
 def _all_clear(scores: Scores) -> Finding:
@@ -245,19 +286,17 @@ def _all_clear(scores: Scores) -> Finding:
     for probe in required:
         lead, change = scores.lead(probe), scores.change(probe)
         if lead is None or not lead.difference.surely_above(0):
-            unclear = lead is None or lead.difference.value > SMALL
-            return Finding(
-                Trait.TOO_FEW if unclear else Trait.NO_BETTER, _against_rival(scores, probe)
-            )
+            if lead and lead.difference.value <= SMALL:
+                return _not_ahead(scores, probe)
+            return Finding(Trait.TOO_FEW, _against_rival(scores, probe))
         if change and change.value < -SMALL:
-            return Finding(
-                Trait.TOO_FEW,
-                f"Under {probe} its {_metric(scores)} changes by {change:+.2f}, which {groups} "
-                "groups cannot tell from no loss.",
-            )
+            return _loss(scores, probe, change)
+    noise = _noise(scores)
+    unsteady = f" It is noisy: each invariant probe changes {noise:.0%} or more of its answers."
     return Finding(
         Trait.HOLDS_UP,
         f"On each of {', '.join(required)} it beats the best baseline that ignores the "
         f"premise, by a paired interval over {groups} groups, and loses at most {SMALL} "
-        f"{_metric(scores)}. Its lowest {_metric(scores)} is {scores.robust[0]:.2f}.",
+        f"{scores.metric}. Its lowest {scores.metric} is {scores.robust[0]:.2f}."
+        f"{unsteady if noise > SMALL else ''}",
     )

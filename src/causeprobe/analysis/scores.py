@@ -68,15 +68,19 @@ class Scores:
             found[probe] = {m: now[m] - before[m] for m in now if m != "agreement"}
         return found
 
+    @property
+    def metric(self) -> str:
+        return headline_name(self.task)
+
     def _headline(self, probe: str) -> Draws:
         return self._metrics[probe][self.task.headline]
 
     def headline(self, probe: str) -> Estimate | None:
         return Estimate.of(self._headline(probe))
 
-    def change(self, probe: str) -> Estimate | None:
-        """The headline metric under ``probe`` minus that on the original items."""
-        return Estimate.of(self._differences[probe][self.task.headline])
+    def change(self, probe: str, metric: str | None = None) -> Estimate | None:
+        """A metric, by default the headline, under ``probe`` minus that on the original items."""
+        return Estimate.of(self._differences[probe][metric or self.task.headline])
 
     def lead(self, probe: str) -> Lead | None:
         """This model's lead under ``probe`` over the best rival there."""
@@ -91,6 +95,11 @@ class Scores:
             return np.full_like(self._headline(ORIGINAL.name), np.nan)
         lowest: Draws = np.min([self._headline(probe) for probe in required], axis=0)
         return lowest
+
+    @property
+    def margin(self) -> Lead | None:
+        """The robust score's lead over the best of the rivals' robust scores."""
+        return Lead.of(self.robust, {name: rival.robust for name, rival in self.rivals.items()})
 
     def record(self, probe: str) -> dict[str, Any]:
         """A probe's figures as ``results.json`` holds them."""
@@ -118,6 +127,10 @@ class Scores:
                     **_figures({name: metrics[name] for name in _MAIN}),
                 }
         return record
+
+
+def headline_name(task: Task) -> str:
+    return "macro-F1" if task.is_pair else "F1"
 
 
 def required_probes(task: Task) -> list[str]:

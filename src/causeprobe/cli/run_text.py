@@ -1,5 +1,6 @@
 """A run's scores and findings as text."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -20,12 +21,19 @@ if TYPE_CHECKING:
     from causeprobe.analysis.comparison import Comparison
 
 _WIDTH = 100
+_GLUE = "\N{NO-BREAK SPACE}"
+_INSIDE_FIGURE = re.compile(r"(?<=[\d%]) (?=\[)|(?<=[\d%],) (?=[-+\d.%]+\])")
 _FEW_MODELS = 2
 _MOST_WITH_EVIDENCE = 4
 
 
+def _plain(text: str) -> str:
+    """A name from someone's file must not steer the terminal."""
+    return "".join(c if c.isprintable() or c == _GLUE else ascii(c)[1:-1] for c in text)
+
+
 def _aligned(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
-    texts = [list(map(str, row)) for row in rows]
+    texts = [[_plain(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     for row in texts:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
@@ -36,9 +44,10 @@ def _lines(table: Table) -> Iterator[str]:
 
 
 def _wrapped(text: str, first: str = "", rest: str = "") -> str:
+    glued = _INSIDE_FIGURE.sub(_GLUE, _plain(text))
     return textwrap.fill(
-        text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-    )
+        glued, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    ).replace(_GLUE, " ")
 
 
 def model_lines(name: str, model: Results) -> Iterator[str]:
@@ -47,11 +56,11 @@ def model_lines(name: str, model: Results) -> Iterator[str]:
     metric, accuracy = METRIC_NAMES[headline], model["probes"]["original"]["accuracy"]
     yield f"{name}: accuracy {accuracy:.1%}, robust {metric} {number(model['robust_f1'])}"
     scores = (
-        f"{probe}\0{number(record[headline])}\0({number(_rival_score(record, headline))})"
+        _GLUE.join([probe, number(record[headline]), f"({number(_rival_score(record, headline))})"])
         for probe, record in model["probes"].items()
     )
     line = f"{metric} (best baseline): {', '.join(scores)}"
-    yield _wrapped(line, "  ", "    ").replace("\0", " ")
+    yield _wrapped(line, "  ", "    ")
 
 
 def _rival_score(record: Results, headline: str) -> float | None:
@@ -91,7 +100,7 @@ def _finding_lines(results: Results) -> Iterator[str]:
             yield _wrapped(f"{name}: {traits}", "  - ", "    ")
         return
     for name, model in models.items():
-        yield f"\n{name}"
+        yield f"\n{_plain(name)}"
         for finding in model["findings"]:
             yield _wrapped(f"{finding['finding']}: {finding['evidence']}", "  - ", "    ")
 
@@ -103,7 +112,7 @@ def run_lines(results: Results) -> Iterator[str]:
     yield ""
     yield from _lines(score_tables.summary(results))
     if seeds := score_tables.seeds(results):
-        yield f"\nRobust {metric_name(results)} over training seeds"
+        yield f"\nRobust {metric_name(results)} over training seeds; all else shows the first seed."
         yield from _lines(seeds)
     if ceiling := results.get("ceiling"):
         yield (
@@ -115,8 +124,11 @@ def run_lines(results: Results) -> Iterator[str]:
 
 
 def comparison_lines(comparisons: Sequence["Comparison"]) -> Iterator[str]:
+    if overview := comparison_tables.overview(comparisons):
+        yield from (overview.caption, *_lines(overview), "")
+        return
     for comparison in comparisons:
         if len(comparisons) == 1 and (table := comparison_tables.differences(comparison)):
             yield from (_wrapped(table.caption), *_lines(table), "")
-        yield f"{comparison.first} against {comparison.second}"
+        yield _plain(f"{comparison.first} against {comparison.second}")
         yield _wrapped(comparison.verdict, "  ", "  ") + "\n"

@@ -1,24 +1,45 @@
-"""The table of paired differences between models of different runs."""
+"""The tables of paired differences between models of different runs."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from causeprobe.report.tables import Cell, Number, Table
 
 if TYPE_CHECKING:  # the command line imports this module, and must not wait for numpy
-    from causeprobe.analysis.comparison import Comparison
+    from causeprobe.analysis.comparison import Comparison, Paired
+
+
+_FEW = 3
+
+
+def overview(comparisons: Sequence["Comparison"]) -> Table | None:
+    """A row for each pair of models, when they are too many for a sentence each."""
+    if len(comparisons) <= _FEW:
+        return None
+    rows: list[list[Cell]] = [
+        [
+            comparison.first,
+            comparison.second,
+            *(_cells(comparison.robust) if comparison.robust else [Number(None)] * 3),
+            Number(comparison.items, spec=","),
+            comparison.better or "cannot tell",
+        ]
+        for comparison in comparisons
+    ]
+    header = ["first", "second", "first's", "second's", "difference", "items", "reasons better"]
+    caption = "Robust scores on the items that both runs hold, with paired 95 % intervals."
+    return Table(caption, header, rows)
+
+
+def _cells(scores: "Paired") -> list[Number]:
+    difference = Number(scores.difference.value, scores.difference.interval, "+.2f")
+    return [Number(scores.first), Number(scores.second), difference]
 
 
 def differences(comparison: "Comparison") -> Table | None:
     paired = {**comparison.probes, "robust": comparison.robust}
     rows: list[list[Cell]] = [
-        [
-            probe,
-            Number(scores.first),
-            Number(scores.second),
-            Number(scores.difference.value, scores.difference.interval, "+.2f"),
-        ]
-        for probe, scores in paired.items()
-        if scores
+        [probe, *_cells(scores)] for probe, scores in paired.items() if scores
     ]
     caption = (
         f"{comparison.metric} on the {comparison.items:,} items that both runs hold, in "

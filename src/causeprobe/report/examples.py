@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from causeprobe.report.summary import Results, subjects
 
@@ -34,12 +35,13 @@ def _gist(sentence: str) -> frozenset[str]:
 
 
 def gathered(results: Results) -> list[Example]:
-    """In the order of the probes; within one, the pairs that broke most models come first."""
+    """The probes take turns; within one, the pairs that broke most models come first."""
     found: dict[tuple[str, str], Example] = {}
     for name, model in subjects(results, "examples").items():
         for pair in model["examples"]:
             sensitive = results["probes"][pair["probe"]]["kind"] == "sensitive"
             example = found.setdefault((pair["probe"], pair["id"]), Example(pair, sensitive))
             example.models[name] = pair
-    order = list(results["probes"])
-    return sorted(found.values(), key=lambda e: (order.index(e.pair["probe"]), -len(e.models)))
+    ranked = sorted(found.values(), key=lambda example: -len(example.models))
+    by_probe = ([e for e in ranked if e.pair["probe"] == probe] for probe in results["probes"])
+    return [example for turn in zip_longest(*by_probe) for example in turn if example]

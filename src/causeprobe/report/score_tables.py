@@ -13,6 +13,7 @@ from causeprobe.report.tables import Cell, Number, Table
 
 _INTERVALS = "Brackets are 95 % intervals from resampling groups."
 _MARGINS = {"baseline": "over best baseline", "converged": "over converged"}
+_HOLDS_UP = "holds up"
 _RANGE = ("lowest", "highest")
 
 
@@ -100,16 +101,17 @@ def seeds(results: Results) -> Table | None:
         [
             name,
             count(len(spread["seeds"])),
+            count(spread["findings"].get(_HOLDS_UP, 0)),
             *(Number((spread["robust_f1"] or {}).get(key)) for key in ("mean", *_RANGE)),
             *(_margin(spread["margins"], key) for key in keys),
         ]
         for name, spread in spreads.items()
     ]
     caption = (
-        f"Robust {metric} over training seeds, and the margins of its mean. Their 95 % intervals "
-        "come from resampling the test groups, and leave out the spread between seeds."
+        f"How many training seeds hold up, their robust {metric}, and the margins of its mean. The "
+        "95 % intervals come from resampling the test groups, and leave out the spread over seeds."
     )
-    header = ["model", "seeds", "mean", *_RANGE, *(_MARGINS[key] for key in keys)]
+    header = ["model", "seeds", "hold up", "mean", *_RANGE, *(_MARGINS[key] for key in keys)]
     return Table(caption, header, rows) if rows else None
 
 

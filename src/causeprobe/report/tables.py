@@ -43,10 +43,14 @@ class Table:
     def numeric(self) -> list[bool]:
         return [isinstance(cell, Number) for cell in self.rows[0]]
 
+    @property
+    def bounded(self) -> list[bool]:
+        columns = zip(*self.rows, strict=True)
+        return [any(isinstance(c, Number) and c.bounds for c in column) for column in columns]
+
     def flat(self) -> Iterator[list[Value]]:
         """The header and then the rows, unrounded, with a column for each end of a bound."""
-        columns = list(zip(*self.rows, strict=True))
-        bounded = [any(isinstance(c, Number) and c.bounds for c in column) for column in columns]
+        bounded = self.bounded
         yield [
             name
             for title, wide in zip(self.header, bounded, strict=True)

@@ -9,7 +9,7 @@ from typing import Any
 from causeprobe.analysis.diagnosis import diagnose
 from causeprobe.analysis.metrics import Answers
 from causeprobe.analysis.resampling import Draws, Estimate, Resampler
-from causeprobe.analysis.scores import Lead, Scores
+from causeprobe.analysis.scores import Scores
 from causeprobe.analysis.trials import Trial
 from causeprobe.benchmark.items import Item, fingerprint
 from causeprobe.benchmark.probes.apply import Probed, apply_probe
@@ -192,8 +192,7 @@ class Bench:
 
 
 def _judged(name: str, rows: Mapping[str, Sequence[Prediction]], scores: Scores) -> Judged:
-    robust = Estimate.of(scores.robust)
-    margin = Lead.of(scores.robust, {rival: s.robust for rival, s in scores.rivals.items()})
+    robust, margin = Estimate.of(scores.robust), scores.margin
     record = {
         "headline": scores.task.headline,
         "robust_f1": robust and robust.value,

@@ -1,5 +1,6 @@
 """What relates the models of one run: margins in the robust score, and the spread over seeds."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
@@ -46,6 +47,7 @@ def _spread(records: Sequence[Mapping[str, Any]], seed: int) -> dict[str, Any]:
     metrics = ("accuracy", records[0]["headline"])
     return {
         "seeds": [record.get("seed", seed) for record in records],
+        "findings": Counter(f["finding"] for record in records for f in record["findings"]),
         "robust_f1": _range([record["robust_f1"] for record in records]),
         "probes": {
             probe: {m: _range([record["probes"][probe][m] for record in records]) for m in metrics}
