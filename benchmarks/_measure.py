@@ -19,6 +19,9 @@ class Measured:
     memory: float
     output: str
 
+    def __str__(self) -> str:
+        return f"{self.wall:.1f} s ({self.cpu:.1f} s of CPU), {self.memory:.2f} GB"
+
 
 def measured(command, **options) -> Measured:
     """Keep the calling process small: a child's peak memory starts at its parent's."""

@@ -36,10 +36,7 @@ def audited(rows: Iterator[dict[str, str]], path: Path) -> tuple[int, Measured]:
     found, count = json.loads(run.output), number + 1
     if found["wrong"] != list(range(0, count, WRONG_EVERY)) or found["unreadable"]:
         raise SystemExit("The audit did not find exactly the planted labels.")
-    print(
-        f"{count:>9,} rows, {path.stat().st_size / 1e6:5.0f} MB: {run.wall:5.1f} s "
-        f"({run.cpu:.1f} s of CPU), {run.memory:.2f} GB"
-    )
+    print(f"{count:>9,} rows, {path.stat().st_size / 1e6:5.0f} MB: {run}")
     return count, run
 
 

@@ -80,3 +80,10 @@ def test_refusals_lose_nothing(command, tmp_path):
         assert cause in command("perturb", source, *arguments).refusal()
     assert sorted(tmp_path.iterdir()) == [source, other]
     assert [row["input"] for row in load(source) + load(other)] == TEXTS * 2
+
+
+def test_pair_labels_are_kept_and_never_called_checked(command):
+    command("generate", "--task", "pair", "--size", "30", "--format", "jsonl")
+    done = command("perturb", "data/train.jsonl", "--probe", "backdoor-swap", "--out", "b.jsonl")
+    assert "0 labels changed\n" in done.out
+    assert "does not apply" in command("perturb", "data/train.jsonl", "--probe", "swap").refusal()

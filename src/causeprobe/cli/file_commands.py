@@ -35,10 +35,11 @@ def perturb(
     done = causeprobe.perturb(
         file, probe, out, seed=seed, shift=shift, overwrite=overwrite, options=options
     )
+    stale = "" if done.stale is None else f"; {done.stale:,} stale (disputed by the solver)"
     print(
         f"{done.path}: {done.rows:,} rows; {done.probe} changed {done.changed:,} and passed "
         f"{done.rows - done.changed:,} through ({done.unreadable:,} unreadable); "
-        f"{done.relabelled:,} labels changed; {done.stale:,} stale (disputed by the solver)"
+        f"{done.relabelled:,} labels changed{stale}"
     )
 
 

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Perturbed:
-    """``stale`` counts the labels in the new file that the solver disputes."""
+    """``stale`` counts the new file's labels that the solver disputes; None for the pair task."""
 
     path: Path
     probe: str
@@ -33,7 +33,7 @@ class Perturbed:
     changed: int
     unreadable: int
     relabelled: int
-    stale: int
+    stale: int | None
 
 
 def perturb(
@@ -59,7 +59,8 @@ def perturb(
     target = Path(out or f"{stem}.{chosen.name}{ending}").expanduser()
     columns = replace(source.options, encoding=ReadOptions.encoding)
     check_target(path, target, lambda old: _is_perturbed(old, columns), overwrite=overwrite)
-    chosen = _one_probe(probe, task_of(source.items), shift)
+    task = task_of(source.items)
+    chosen = _one_probe(probe, task, shift)
     probed = apply_probe(chosen, source.items, seed)
 
     unreadable = [row for row, result in enumerate(probed) if result.facts is None]
@@ -85,7 +86,7 @@ def perturb(
             old.label not in (None, new.item.label)
             for old, new in zip(source.items, probed, strict=True)
         ),
-        stale=sum(result.is_stale for result in probed),
+        stale=None if task.is_pair else sum(result.is_stale for result in probed),
     )
 
 
