@@ -11,6 +11,7 @@ import typer
 
 import causeprobe
 from causeprobe.cli.main import app
+from docs import gallery
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -100,11 +101,15 @@ def test_the_commands_of_a_page(command, small_data, page):
         check_parses(arguments)
         name, subject = (*arguments, "-")[:2]
         if name == "generate":
-            arguments += ["--size", "240"]
+            arguments += ["--size", "240", *["--variables", "5"] * ("--variables" not in arguments)]
         reads_what_is_here = name in ("audit", "perturb") and Path(subject).exists()
         if name == "generate" or reads_what_is_here or (name == "solve" and subject[0] != "-"):
             done = command(*arguments)
             assert done.status == 0, (arguments, done.err)
+
+
+def test_the_gallery_shows_what_the_code_gives():
+    assert gallery.PAGE.read_text(encoding="utf-8") == gallery.page(), "run docs/gallery.py"
 
 
 def test_the_citation_has_the_packages_version():

@@ -1,0 +1,97 @@
+"""Write docs/gallery.md from the generator and the probes: python docs/gallery.py"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from causeprobe.benchmark.entailment import WRITTEN_WORDINGS
+from causeprobe.benchmark.generation import generate_splits
+from causeprobe.benchmark.items import Item
+from causeprobe.benchmark.probes.apply import apply_probe
+from causeprobe.benchmark.probes.catalogue import ORIGINAL, PROBES
+from causeprobe.benchmark.spec import Order, PremiseForm, Spec
+from causeprobe.language.wordings import ASSERTIONS, Wording
+from causeprobe.logic.claims import Claim
+from causeprobe.tasks import Task
+from causeprobe.workflows.solve import solve
+
+PAGE = Path(__file__).with_suffix(".md")
+TYPED = (
+    "Rain and sprinkler use are independent. Rain correlates with wet grass. "
+    "Rain is correlated with sprinkler use given wet grass. Does rain cause wet grass?"
+)
+SOURCES = {
+    Wording.CORR2CAUSE: "Corr2Cause",
+    Wording.PARAPHRASE: "Corr2Cause's paraphrase set",
+    Wording.PLUS: "Corr2Cause++",
+    Wording.HELD_OUT: "the `paraphrase` probe",
+}
+
+
+def generated(variables: int, **settings) -> list[Item]:
+    splits = generate_splits(Spec((variables,), order=Order.CAUSAL, **settings))
+    return [item for items in splits.values() for item in items]
+
+
+def entailed(**settings) -> Item:
+    """The same question in any wording: an edge that a collider forces one step further on."""
+    return next(i for i in generated(4, **settings) if i.id == "g4_6a82_30")
+
+
+def shown(title: str, text: str, note: str) -> Iterator[str]:
+    yield f"### {title}"
+    yield "\n>\n".join(f"> {line}" for line in text.splitlines() if line)
+    yield note
+
+
+def outcome(item: Item) -> str:
+    return f"Verdict: {solve(item.text).verdict}. Label: {item.label}."
+
+
+def wordings() -> Iterator[str]:
+    yield "## Wordings"
+    for wording in WRITTEN_WORDINGS:
+        item = entailed(wording=wording)
+        yield from shown(f"{SOURCES[wording]}: `--wording {wording}`", item.text, outcome(item))
+    item = entailed(premise=PremiseForm.COMPACT)
+    yield from shown("A compact premise: `--premise compact`", item.text, outcome(item))
+    yield from shown("An open premise, as typed", TYPED, f"Verdict: {solve(TYPED).verdict}.")
+    yield "### Every hypothesis that files and probes hold"
+    rows = (
+        f"| {claim} | {row.form.format('X', 'Y')}. | {SOURCES[row.wording]} |"
+        for claim in Claim
+        for row in ASSERTIONS
+        if row.claim is claim and row.wording in SOURCES
+    )
+    yield "\n".join(["| claim | sentence | from |", "| --- | --- | --- |", *rows])
+
+
+def tasks() -> Iterator[str]:
+    yield "## Tasks"
+    item = next(item for item in generated(8, size=24) if item.label)
+    yield from shown("Entailment, with 8 variables: `--variables 8`", item.text, outcome(item))
+    item = min(generated(5, task=Task.PAIR, size=12), key=lambda i: i.text.count("is correlated"))
+    note = f"`pair_label`: {item.pair_label}. Binary label: {item.label}."
+    yield from shown("The pair task: `--task pair`", item.text, note)
+
+
+def probes() -> Iterator[str]:
+    yield "## Probes"
+    yield "Each [probe](probes.md) is applied to the first item of this page."
+    for probe in PROBES.values():
+        if probe is not ORIGINAL:
+            (probed,) = apply_probe(probe, [entailed()])
+            note = outcome(probed.item) + " The kept label is stale." * probed.is_stale
+            yield from shown(f"`{probe.name}` ({probe.kind})", probed.item.text, note)
+
+
+def page() -> str:
+    opening = (
+        "One item of each wording, task and probe. `python docs/gallery.py` writes this page, and "
+        "a test\ncompares it with what the code gives. The terms are in "
+        "[Definitions](definitions.md)."
+    )
+    return "\n\n".join(["# Gallery", opening, *wordings(), *tasks(), *probes()]) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")
