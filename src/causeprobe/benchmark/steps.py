@@ -9,12 +9,16 @@ from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.equivalence import forced_arrows
 from causeprobe.language.document import Passage, Problem
 from causeprobe.language.wordings import Relation
+from causeprobe.logic.claims import Claim
 from causeprobe.logic.fits import ClassFits
 from causeprobe.text import sentence_numbers
 
 
 def facts_about(varied: Varied) -> tuple[bool, ...] | None:
-    """The skeleton, forced arrows and colliders at the queried pair; None unless it has a class."""
+    """The skeleton, forced arrows and colliders at the queried pair, then which claim is made.
+
+    None unless the premise fixes a class.
+    """
     if not (varied.problem and varied.fits):
         return None
     x, y = varied.problem.question.sentence.variables
@@ -26,6 +30,7 @@ def facts_about(varied: Varied) -> tuple[bool, ...] | None:
         any(parents >> x & parents >> y & 1 for parents in pattern.colliding),
         *(bool(pattern.colliding[v]) for v in (x, y)),
         *(any(parents >> v & 1 for parents in arrows.parents) for v in (x, y)),
+        *(varied.problem.question.sentence.row.claim is claim for claim in Claim),
     )
 
 

@@ -23,7 +23,7 @@ _EVERY_CHANGE = Changes(
 _FIRST_CHANGES = Changes(permute=1.0, swap=0.3)
 _ENVIRONMENTS = (Changes(), Changes(permute=1.0))
 _SHORTEST = 0.1  # the share of the premises with which a curriculum starts
-_GLOSSARY_SIZE = 30_000
+_GLOSSARY_SIZE = 100_000
 
 
 @dataclass(frozen=True)

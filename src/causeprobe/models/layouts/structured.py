@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn.functional import one_hot
 from transformers import PreTrainedTokenizerBase
 
 from causeprobe.models import bert
@@ -110,7 +111,7 @@ class Structured(Layout):
         said = _stacked([premise.said for premise in premises], network.device)
         asked = _stacked([self._asked[list(row)] for row in batch], network.device)
         used, places = torch.cat([said[1], asked[1]]).unique(return_inverse=True)
-        readings = self._read(network, [self._tokens[n] for n in used.tolist()]).softmax(dim=-1)
+        readings = _decided(self._read(network, [self._tokens[n] for n in used.tolist()]))
         of_said, of_asked = readings.index_select(0, places).split([said.size(1), asked.size(1)])
 
         sizes = torch.tensor([len(premise.names) for premise in premises], device=network.device)
@@ -130,6 +131,15 @@ class Structured(Layout):
         row, _, x, y = asked
         chosen: Tensor = answers.flatten(0, 2).index_select(0, (row * size + x) * size + y)
         return (chosen * of_asked[..., None]).sum(dim=1)
+
+
+def _decided(logits: Tensor) -> Tensor:
+    """One reading for each sentence, so that doubt about a new wording changes no answer.
+
+    Gradients pass as if through the softmax.
+    """
+    chances = logits.softmax(dim=-1)
+    return one_hot(logits.argmax(dim=-1), READINGS) + (chances - chances.detach())
 
 
 def _stacked(tables: Sequence[NDArray[np.int64]], device: torch.device) -> Tensor:

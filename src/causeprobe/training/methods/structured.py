@@ -15,12 +15,13 @@ from causeprobe.tasks import Task
 from causeprobe.training.method import Material, Method, Objective, Step
 from causeprobe.training.recipe import Recipe
 
-_SENTENCES_PER_STEP = 16
+_SENTENCES_PER_STEP = 48
+_READING_ONLY = 0.1  # the share of training that comes first; labels would settle on other readings
 _RECIPE = Recipe(
     layout="structured",
     learning_rate=3e-4,
-    epochs=8,
-    batch_size=8,
+    epochs=5,
+    batch_size=4,
     train_size=None,
     dev_size=8000,
     added_rate=10.0,
@@ -44,7 +45,7 @@ class WithGlossary(Objective):
         sentences, meanings = zip(*entries, strict=True)
         logits = step.layout.reading_logits(step.network, sentences)
         misreading = cross_entropy(logits, torch.tensor(meanings, device=logits.device))
-        return risk + self.recipe.penalty * misreading, risk
+        return (step.done > _READING_ONLY) * risk + self.recipe.penalty * misreading, risk
 
 
 def recipe(task: Task) -> Recipe:
