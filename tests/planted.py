@@ -1,8 +1,11 @@
 """A small bench, and models with a known shortcut to judge on it."""
 
+import atexit
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from causeprobe.benchmark.generation import generate_splits
 from causeprobe.benchmark.items import by_premise
@@ -15,6 +18,7 @@ from causeprobe.models.card import Card
 from causeprobe.tasks import Task
 from causeprobe.workflows.bench import Bench
 from causeprobe.workflows.data import Data
+from causeprobe.workflows.runs import save_run
 
 
 @cache
@@ -43,23 +47,35 @@ def small_bench():
     return bench_of(small_data())
 
 
+@cache
+def pair_data(task):
+    splits = generate_splits(Spec((5,), task, size=600))
+    return Data(task, splits["train"], splits["dev"], splits["test"], "generated", "generated")
+
+
+@cache
+def read(text):
+    return parse(text)
+
+
+@cache
 def exact(text):
     """The right answer, read afresh from the text."""
-    return facts_of(parse(text)).verdict.label
+    return facts_of(read(text)).verdict.label
 
 
 def by_alphabet(text):
     """Right, but never accepts a cause that comes later in the alphabet."""
-    return int(exact(text) and facts_of(parse(text)).alphabetical is not False)
+    return int(exact(text) and facts_of(read(text)).alphabetical is not False)
 
 
 def usual_names(text):
-    return int(exact(text) and set(parse(text).passage.names) <= set("ABCDEF"))
+    return int(exact(text) and set(read(text).passage.names) <= set("ABCDEF"))
 
 
 def either_way(text):
     """Accepts a claim if it or its reverse is entailed."""
-    problem = parse(text)
+    problem = read(text)
     sentence = problem.question.sentence
     question = replace(problem.question, sentence=sentence.about(sentence.variables[::-1]))
     return exact(text) or facts_of(replace(problem, question=question)).verdict.label
@@ -71,18 +87,23 @@ def usual_wording(text):
 
 def usual_order(text):
     """Right only while the correlations are all stated before the independences."""
-    kinds = [line.row.independent for line in parse(text).passage.lines]
+    kinds = [line.row.independent for line in read(text).passage.lines]
     return int(exact(text) and kinds == sorted(kinds))
 
 
 def predictions(bench, answer):
-    answers = map(answer, bench.texts)
-    return [Prediction(None) if given is None else Prediction.certain(given) for given in answers]
+    answers, classes = map(answer, bench.texts), len(bench.task.classes)
+    return [Prediction(None) if a is None else Prediction.certain(a, classes) for a in answers]
 
 
 def judged(name, answer, bench=None):
     bench = bench or small_bench()
     return bench.judge(name, predictions(bench, answer))
+
+
+def saved(folder, name, answer, bench=None):
+    bench = bench or small_bench()
+    return save_run(folder, bench, [judged(name, answer, bench)], {})
 
 
 def noisy(bench, errors, seed=0):
@@ -153,3 +174,13 @@ def study_models(bench, errors, seeds=(43,)):
             repeat.record.update(repeat_of=method, seed=seed)
             models.append(repeat)
     return models
+
+
+@cache
+def study_run():
+    """A stored study of four methods and two seeds, which tests share and must not change."""
+    scratch = TemporaryDirectory()
+    atexit.register(scratch.cleanup)
+    errors = {"reference": 0.5, "converged": 0.2, "rationale": 0.1, "causal-rationale": 0.0}
+    models = study_models(small_bench(), errors)
+    return save_run(Path(scratch.name, "study"), small_bench(), models, {"command": "study"})

@@ -65,6 +65,8 @@ def _one_answer(scores: Scores) -> Iterator[Finding]:
     if counts.max() >= NEARLY_ALL * len(given) and len(given) >= MIN_GROUPS and answer != NO_ANSWER:
         accuracy = np.mean(given == scores.trials["original"].labels)
         overall = np.mean([answers.given == answer for answers in scores.answers.values()])
+        if accuracy >= NEARLY_ALL > overall:
+            return  # the labels are all alike, and it does answer otherwise when they change
         yield Finding(
             Trait.ONE_ANSWER,
             f"It answers {scores.task.classes[answer]} on {counts.max():,} of {len(given):,} "
@@ -90,8 +92,10 @@ def _silent(scores: Scores) -> Iterator[Finding]:
 
 def _unmoved(scores: Scores) -> Iterator[Finding]:
     moved = _moved(scores, "no-premise")
-    answered = scores.answers["original"].given != NO_ANSWER
-    if moved and moved.surely_below(1 - NEARLY_ALL) and answered.mean() >= 1 - SMALL:
+    given = scores.answers["original"].given
+    # With no statements a reasoner answers 0, so answers that were 0 already need not move.
+    telling = np.mean(given != NO_ANSWER) >= 1 - SMALL and np.mean(given == 0) < NEARLY_ALL
+    if moved and moved.surely_below(1 - NEARLY_ALL) and telling:
         yield Finding(
             Trait.UNMOVED, f"With every statement dropped, {moved.value:.1%} of its answers change."
         )

@@ -16,7 +16,7 @@ from causeprobe.benchmark.probes.apply import Probed, apply_probe
 from causeprobe.benchmark.probes.base import Probe
 from causeprobe.benchmark.probes.catalogue import ORIGINAL
 from causeprobe.benchmark.solving import Facts, group_for, why_unreadable
-from causeprobe.errors import InputError
+from causeprobe.errors import InputError, quote
 from causeprobe.models.base import Prediction
 from causeprobe.models.baselines import SOLVER, Materials, build_baselines
 from causeprobe.models.card import Card
@@ -74,9 +74,10 @@ class Bench:
 
     def _warn(self) -> None:
         if self.unreadable:
+            first = self.unreadable[0]
             log.warning(
                 "%d items cannot be read, so no probe changes them. Item %s: %s",
-                *(len(self.unreadable), self.unreadable[0].id, why_unreadable(self.unreadable[0])),
+                *(len(self.unreadable), quote(first.id), why_unreadable(first)),
             )
         if self.disputed:
             action = "its own are used" if self.relabel else "--relabel would use its own"

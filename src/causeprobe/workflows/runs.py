@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 RESULTS_FILE = "results.json"
 REPORT_FILE = "report.html"
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, UndefinedError)
 _LIBRARIES = ("numpy", "scikit-learn", "torch", "transformers")
 
 
@@ -63,7 +64,7 @@ def _pandas() -> Any:
     try:
         import pandas
     except ImportError:
-        raise InputError("Data frames need pandas; run: pip install 'causeprobe[pandas]'") from None
+        raise InputError("Data frames need pandas; run: pip install pandas") from None
     return pandas
 
 
@@ -135,7 +136,7 @@ def reading(path: Path) -> Iterator[Path]:
         yield path
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, UndefinedError) as error:
+    except _DAMAGE as error:
         cause = f"no entry {error}" if isinstance(error, KeyError) else first_line(error)
         raise InputError(
             f"{path} is damaged ({cause}); repeat the command that wrote it."

@@ -1,0 +1,41 @@
+from copy import deepcopy
+
+from causeprobe.cli.run_text import model_lines, run_lines
+from tests import planted
+from tests.planted import bench_of, small_data, study_run
+
+
+def printed(results):
+    return "\n".join(run_lines(results)).splitlines()
+
+
+def test_a_study_prints_each_methods_scores_spread_and_findings():
+    results = study_run().results
+    lines, model = printed(results), results["models"]["converged"]
+    scores, summary, seeds, heading = [
+        line.split() for line in lines if line.split()[:1] == ["converged"]
+    ]
+    assert scores[1:] == [f"{record['f1']:.2f}" for record in model["probes"].values()][:8]
+    assert f"{model['robust_f1']:.2f}" in summary
+    assert seeds[1:4] == ["2", "0", f"{model['spread']['robust_f1']['mean']:.2f}"]
+    assert lines[lines.index(*heading) + 1].startswith(f"  - {model['findings'][0]['finding']}: ")
+    assert not any("@43" in line for line in lines)
+    assert all(line.count("[") == line.count("]") for line in lines)
+
+
+def test_one_model_is_shown_beside_the_solver_with_its_warnings(tmp_path):
+    bench = bench_of(small_data(3), "no-premise")
+    results = deepcopy(planted.saved(tmp_path, "red\x1b[31m", lambda text: 1, bench).results)
+    results["models"]["red\x1b[31m"]["probes"]["original"]["training_overlap"] = {"items": 7}
+    lines = printed(results)
+    (control,) = [line.split() for line in lines if line.startswith("no-premise*")]
+    assert control[4] == "0.00"
+    assert lines[-1] == r"Warning: red\x1b[31m was trained on the groups of 7 of the test items."
+    assert all(map(str.isprintable, lines))
+
+
+def test_a_finished_model_is_printed_beside_the_best_baseline():
+    models = study_run().results["models"]
+    text = " ".join(model_lines("converged", models["converged"]))
+    own, rival = (models[n]["probes"]["edit"]["f1"] for n in ("converged", "baseline:always-1"))
+    assert f"edit {own:.2f} ({rival:.2f})" in text
