@@ -28,7 +28,12 @@ def contents(folder):
 
 @pytest.mark.parametrize(
     ("fault", "raised"),
-    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "No space"), RunError)],
+    [
+        (KeyboardInterrupt(), KeyboardInterrupt),
+        (OSError(errno.ENOSPC, "No space"), RunError),
+        (Exception(f"I/O error: No space (os error {errno.ENOSPC})"), RunError),
+        (KeyError("a bug"), KeyError),
+    ],
 )
 def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, fault, raised):
     write_text(tmp_path / "a", "old")

@@ -2,16 +2,20 @@
 
 import errno
 import json
+import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from causeprobe.errors import InputError, RunError
 from causeprobe.seeds import digest
 
 _LOCK_FILE = ".causeprobe.lock"
+_DRAFT = ".partial-"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -19,13 +23,21 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 def _explaining_full_disk(path: Path) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        if error.errno not in _NO_ROOM:
+    except Exception as error:
+        if (number := _error_number(error)) not in _NO_ROOM:
             raise
+        folder = Path(*takewhile(lambda part: not part.startswith(_DRAFT), path.parts))
         raise RunError(
-            f"There is no room to write in {path} ({error.strerror}), and nothing there was "
+            f"There is no room to write in {folder} ({os.strerror(number)}), and nothing there was "
             "replaced; free some space or choose another output path."
         ) from error
+
+
+def _error_number(error: Exception) -> int:
+    """safetensors and tokenizers raise no OSError, and give the number in their message alone."""
+    if isinstance(error, OSError):
+        return error.errno or 0
+    return int(found[1]) if (found := re.search(r"\(os error (\d+)\)", str(error))) else 0
 
 
 def make_folder(path: Path) -> None:
@@ -92,7 +104,7 @@ def _check_not_folder(path: Path) -> None:
 def _scratch_beside(path: Path) -> Iterator[Path]:
     """A hidden folder for drafts of ``path``, in place of any that a killed write left."""
     make_folder(path.parent)
-    prefix = f".partial-{digest([path.name])[:8]}-"
+    prefix = f"{_DRAFT}{digest([path.name])[:8]}-"
     for leftover in path.parent.glob(f"{prefix}*"):
         shutil.rmtree(leftover, ignore_errors=True)
     with (

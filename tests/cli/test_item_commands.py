@@ -46,7 +46,9 @@ def test_generate_writes_the_same_rows_in_each_format(tmp_path, capsys):
         assert (
             run(["generate", "--variables", "3", "--format", format, "--out", str(tmp_path)]) == 0
         )
-    assert "train.csv: " in capsys.readouterr().out
+    output = capsys.readouterr()
+    assert "train.csv: " in output.out
+    assert "test.jsonl is not from this run" in output.err
     rows = pq.read_table(tmp_path / "train.parquet").to_pylist()
     assert list(rows[0]) == [
         "input",

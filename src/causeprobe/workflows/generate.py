@@ -70,4 +70,7 @@ def generate(
             written[split.value] = WrittenSplit(folder / name, len(items), groups, positives)
             if not items:
                 log.warning("No group of this sample belongs to %s, so %s is empty.", split, name)
+    others = (folder / f"{Split.TEST}.{other}" for other in Format if other is not suffix)
+    for path in filter(Path.exists, others):
+        log.warning("%s is not from this run; a folder given as --data must have one format.", path)
     return written
