@@ -94,7 +94,8 @@ def test_silence_is_named_and_is_not_one_answer():
     assert Trait.HOLDS_UP not in long_ones
 
 
-def test_a_reasoner_that_loses_to_the_alphabet_is_not_said_to_ignore_the_premise():
+def test_a_cautious_reasoner_is_not_said_to_ignore_the_premise_or_the_direction():
+    """It misses half of the entailed claims, and so loses to the alphabet on the original items."""
     found = right_but_for(lambda probe, row, label: label and row % 2 == 0)
     assert list(found) == [Trait.PARTLY]
 

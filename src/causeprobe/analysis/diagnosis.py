@@ -217,11 +217,13 @@ def _ignores(scores: Scores, probe: str, *, directed: bool) -> str:
     flipped = trial.labels != trial.labels_before
     if directed:
         flipped &= trial.alphabetical != 0
-    follows = (scores.answers[probe].given == trial.labels) & (
-        scores.answers["original"].given == trial.labels_before
-    )
-    moves = scores.answers[probe].given != scores.answers["original"].given
-    share = Estimate.of(scores.resampler.mean(moves, flipped))
+    before, after = scores.answers["original"].given, scores.answers[probe].given
+    follows = (before == trial.labels_before) & (after == trial.labels)
+    # A cautious model answers 0 twice to many items, yet follows wherever it accepts a claim.
+    accepted = Estimate.of(scores.resampler.mean(follows, flipped & ((before == 1) | (after == 1))))
+    if accepted and accepted.surely_above(FOLLOWS):
+        return ""
+    share = Estimate.of(scores.resampler.mean(before != after, flipped))
     enough = scores.resampler.groups_among(flipped) >= MIN_GROUPS
     if not (share and enough and share.surely_below(FOLLOWS)):
         return ""
