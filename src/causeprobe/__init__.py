@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from causeprobe.workflows.audit import audit
     from causeprobe.workflows.compare import compare, write_report
     from causeprobe.workflows.evaluate import dry_run, evaluate
+    from causeprobe.workflows.export import export
     from causeprobe.workflows.generate import generate
     from causeprobe.workflows.perturb import perturb
     from causeprobe.workflows.prompting import write_prompts
@@ -45,6 +46,7 @@ __all__ = [
     "compare",
     "dry_run",
     "evaluate",
+    "export",
     "extract_answer",
     "generate",
     "load_run",

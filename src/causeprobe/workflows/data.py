@@ -2,39 +2,30 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from causeprobe.benchmark.entailment import with_training_wordings
-from causeprobe.benchmark.files.columns import ReadOptions
-from causeprobe.benchmark.files.item_file import check_columns, read_items
-from causeprobe.benchmark.generation import generate_splits, stratum
+from causeprobe.benchmark.generation import stratum
 from causeprobe.benchmark.items import Item
 from causeprobe.benchmark.selection import stratified
-from causeprobe.benchmark.solving import read, task_of, with_groups
-from causeprobe.benchmark.sources import locate
+from causeprobe.benchmark.solving import read
 from causeprobe.benchmark.spec import Order, Spec, variable_counts
 from causeprobe.benchmark.splits import Split, lot_of, split_of
-from causeprobe.errors import InputError, LimitError, choose
-from causeprobe.graphs.groups import is_group_name
+from causeprobe.errors import InputError
 from causeprobe.language.wordings import Wording
 from causeprobe.models.base import Examples
 from causeprobe.seeds import stream
 from causeprobe.tasks import Task
-from causeprobe.workflows.draws import ITEMS_PER_TEST_GROUP, TEST_SET_SIZE, Draw, across_groups
+from causeprobe.workflows import built_in
+from causeprobe.workflows.draws import across_groups
+from causeprobe.workflows.request import Request
+
+__all__ = ["Data", "Request", "evaluation_data", "examples", "sample", "training_data"]
 
 log = logging.getLogger(__name__)
 
 GENERATED = "generated"
 DEFAULT_TEST_SIZE = 2000
-MAX_TEST_SIZE = 100_000
-_PAIR_POOL = 25_000
-_PAIR_BASELINE_POOL = 7_000
-_PAIR_POOL_PER_ITEM = 12  # a tenth of the groups are test groups
-_BASELINE_SIZES = {Split.TRAIN: 12_000, Split.DEV: 4_000}
-_ITEMS_PER_BASELINE_GROUP = 40
 
 
 @dataclass(frozen=True)
@@ -54,36 +45,6 @@ class Data:
     trained_on: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class Request:
-    """What the user said about data. With no ``source``, items are generated."""
-
-    source: str | Path | None = None
-    test_file: str | Path | None = None
-    task: str | None = None
-    seed: int = 0
-    options: ReadOptions | None = None
-    test_size: int | None = None
-    variables: str | int | Iterable[int] | None = None
-    trained_on: str | Path | None = None
-    limit: int | None = None
-
-    def check(self) -> None:
-        """Find a missing file or column at once, by reading only the first row of each file."""
-        for option, count in {"--test-size": self.test_size, "--limit": self.limit}.items():
-            if count is not None and count < 1:
-                raise InputError(f"{option} must be 1 or more.")
-        if (self.test_size or 0) > MAX_TEST_SIZE and not (self.source or self.test_file):
-            raise LimitError(f"--test-size is above the limit of {MAX_TEST_SIZE:,}; lower it.")
-        if self.variables is not None and self.source:
-            raise InputError("--variables is for generated items; leave out either it or --data.")
-        if self.task is not None:
-            choose(Task, self.task, "task")
-        for found in map(locate, filter(None, (self.source, self.test_file))):
-            for path in [found] if isinstance(found, Path) else found.values():
-                check_columns(path, self.options)
-
-
 def examples(items: Sequence[Item], task: Task) -> Examples:
     return Examples([(i.premise, i.hypothesis) for i in items], [i.target(task) for i in items])
 
@@ -94,15 +55,15 @@ def sample(items: Sequence[Item], size: int | None, seed: int) -> list[Item]:
 
 def training_data(request: Request, *, with_test: bool) -> Data:
     """For ``train`` and ``study``. A split that the source lacks is cut from training groups."""
-    test = _read(_single(request.test_file), request) if request.test_file else []
+    test = request.test_items()
     if request.source is None:
-        task = _task(request, test)
-        splits = _generated(task, request.seed)
+        task = request.task_for(test)
+        splits = built_in.training_splits(task, request.seed)
     else:
-        splits = _read_splits(request, Split.TRAIN)
+        splits = request.splits(Split.TRAIN)
         if not splits.get(Split.TRAIN):
             raise InputError(f"{request.source} has no training rows; add a train file to it.")
-        task = _task(request, splits[Split.TRAIN], splits.get(Split.DEV, []), test)
+        task = request.task_for(splits[Split.TRAIN], splits.get(Split.DEV, []), test)
     train, dev = splits[Split.TRAIN], splits.get(Split.DEV, [])
     test = test or splits.get(Split.TEST, [])
     if with_test and not test:
@@ -126,19 +87,19 @@ def training_data(request: Request, *, with_test: bool) -> Data:
 
 def evaluation_data(request: Request) -> Data:
     """For ``evaluate``. The training items serve the learned baselines alone."""
-    splits = _read_splits(request, Split.TEST) if request.source else {}
+    splits = request.splits(Split.TEST)
     test = splits.get(Split.TEST, [])
     if request.source and not test:
         raise InputError(f"{request.source} has no test rows; give the file to evaluate on.")
-    task = _task(request, test)
-    seen = _groups_in(request.trained_on, request) if request.trained_on else frozenset()
+    task = request.task_for(test)
+    seen = request.seen_groups()
     wording = _wording_of(test)
     order = Order.RANDOM if wording is Wording.PLUS or task.is_pair else Order.CAUSAL
     variables = variable_counts(request.variables, task)
-    size = request.test_size or TEST_SET_SIZE
+    size = request.test_size or built_in.TEST_SET_SIZE
     spec = Spec(variables, task, order, size, request.seed, wording=wording)
 
-    fresh = [item for item in test if item.group not in seen] if test else _test_set(spec, seen)
+    fresh = [item for item in test or built_in.held_out_items(spec, seen) if item.group not in seen]
     if not fresh:
         cause = f"is in {request.trained_on}" if seen else "has so few variables"
         raise InputError(
@@ -150,100 +111,17 @@ def evaluation_data(request: Request) -> Data:
         log.info("Left out %s test rows whose groups are in %s.", left_out, request.trained_on)
     elif not test and len(fresh) < size:
         log.warning("Only %s such test items exist.", f"{len(fresh):,}")
-    test = sample(fresh, request.test_size, request.seed)
+    test = sample(fresh, request.test_size if test else size, request.seed)
 
     source = str(request.source or GENERATED)
     train, train_source = splits.get(Split.TRAIN), source
     if not train:
-        splits, train_source = _for_baselines(spec, {str(item.group) for item in test}), GENERATED
-        train = splits[Split.TRAIN]
+        splits = built_in.baseline_splits(spec, {str(item.group) for item in test})
+        train, train_source = splits[Split.TRAIN], GENERATED
     if request.limit:
         test = across_groups(test, request.limit, stream(request.seed, "limit"))
     dev = splits.get(Split.DEV) or train
     return Data(task, train, dev, test, train_source, source, trained_on=seen)
-
-
-def _test_set(spec: Spec, seen: Collection[str]) -> list[Item]:
-    size = spec.size or TEST_SET_SIZE
-    if not spec.task.is_pair:
-        return Draw(spec, Split.TEST, seen).items(size, ITEMS_PER_TEST_GROUP)
-    pool = generate_splits(replace(spec, size=max(_PAIR_BASELINE_POOL, _PAIR_POOL_PER_ITEM * size)))
-    return [item for item in pool[Split.TEST] if item.group not in seen]
-
-
-def _for_baselines(spec: Spec, test_groups: Collection[str]) -> dict[Split, list[Item]]:
-    """The baselines read only hypotheses, so that a small set teaches them all that they learn."""
-    if spec.task.is_pair:
-        return generate_splits(replace(spec, size=_PAIR_BASELINE_POOL))
-    splits = {}
-    for split, size in _BASELINE_SIZES.items():
-        items = Draw(spec, split, test_groups).items(size, _ITEMS_PER_BASELINE_GROUP)
-        items = items or Draw(spec, split).items(size, _ITEMS_PER_BASELINE_GROUP)
-        splits[split] = with_training_wordings(items, stream(spec.seed, "wordings", split))
-    return splits
-
-
-def _groups_in(source: str | Path, request: Request) -> frozenset[str]:
-    """The groups that a model has seen: in a file, or in the train and dev splits of a source."""
-    found = locate(source)
-    paths = [found] if isinstance(found, Path) else [p for s, p in found.items() if s != Split.TEST]
-    options = replace(request.options or ReadOptions(), label_column=None, id_column=None)
-    items = with_groups([i for p in paths for i in read_items(p, options, may_be_empty=True).items])
-    if not items:
-        raise InputError(f"{source} has no training rows; give --trained-on a file of them.")
-    if unknown := sum(not (item.pair_label or is_group_name(item.group)) for item in items):
-        log.warning(
-            "The structure of %s rows of %s is not known, so their groups may be in the test set.",
-            *(f"{unknown:,}", source),
-        )
-    return frozenset(str(item.group) for item in items)
-
-
-def _single(source: str | Path) -> Path:
-    found = locate(source)
-    if isinstance(found, Path):
-        return found
-    if Split.TEST not in found:
-        raise InputError(f"{source} has no test split; give --test a file.")
-    return found[Split.TEST]
-
-
-def _read(path: Path, request: Request, *, may_be_empty: bool = False) -> list[Item]:
-    return with_groups(read_items(path, request.options, may_be_empty=may_be_empty).labelled())
-
-
-def _read_splits(request: Request, lone: Split) -> dict[Split, list[Item]]:
-    """A single file counts as the split ``lone``."""
-    found = locate(str(request.source))
-    if isinstance(found, Path):
-        return {lone: _read(found, request)}
-    return {split: _read(path, request, may_be_empty=True) for split, path in found.items()}
-
-
-def _task(request: Request, *item_lists: Sequence[Item]) -> Task:
-    posed = [task_of(items) for items in item_lists if items]
-    task = (
-        choose(Task, request.task, "task") if request.task else next(iter(posed), Task.ENTAILMENT)
-    )
-    for other in posed:
-        if other is not task and (other, task) != (Task.PAIR, Task.PAIR_BINARY):
-            raise InputError(
-                f"The data pose the {other} task, but the {task} task is wanted; use data, a model "
-                "and a --task that agree."
-            )
-    return task
-
-
-@lru_cache(maxsize=1)
-def _generated(task: Task, seed: int) -> dict[Split, list[Item]]:
-    """The built-in data. Names are in causal order, as in Corr2Cause, for probes to expose."""
-    log.info("Generating items")
-    if task.is_pair:
-        return generate_splits(Spec(variable_counts(None, task), task, size=_PAIR_POOL, seed=seed))
-    splits = generate_splits(Spec(order=Order.CAUSAL, seed=seed))
-    for split in (Split.TRAIN, Split.DEV):
-        splits[split] = with_training_wordings(splits[split], stream(seed, "wordings", split))
-    return splits
 
 
 def _wording_of(items: Sequence[Item]) -> Wording:

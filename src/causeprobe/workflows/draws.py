@@ -21,8 +21,6 @@ from causeprobe.seeds import stream
 TEST_SET_VERSION = 1
 """Scores are comparable within a version. Raise it with any change to the items of a seed."""
 
-TEST_SET_SIZE = 600
-ITEMS_PER_TEST_GROUP = 6
 _MOST_DRAWS = 200_000
 
 

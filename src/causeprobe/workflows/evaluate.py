@@ -27,7 +27,9 @@ from causeprobe.workflows.runs import (
     save_run,
 )
 from causeprobe.workflows.selection import Selection
-from causeprobe.workflows.subjects import REPLIES_FILE, Asking, Subject, subject_for
+from causeprobe.workflows.subjects.base import Asking, Subject
+from causeprobe.workflows.subjects.choice import subject_for
+from causeprobe.workflows.subjects.served import REPLIES_FILE
 
 
 def evaluate(
@@ -75,7 +77,7 @@ def evaluate(
     )
     folder = _folder(out, subject)
     if not is_main_process():
-        subject.assist(selection.bench())
+        subject.assist(selection.bench(), folder)
         return Run(folder, {})
     _check_folder(folder, [*subject.inputs, *selection.files])
     with claimed(folder):

@@ -13,7 +13,6 @@ from causeprobe.models.api.settings import ApiSettings
 from causeprobe.models.hf.settings import HfSettings
 from causeprobe.models.replies import FAILED, TOO_LONG, Reply, ReplyStore
 from causeprobe.progress import progress
-from causeprobe.tasks import PairLabel, Task
 
 log = logging.getLogger(__name__)
 
@@ -22,16 +21,10 @@ Writer = Callable[[Sequence[str], Sequence[int] | None], list[str]]
 
 _LOCAL = HfSettings(max_new_tokens=64)
 _AT_ONCE = 16
-_CONCLUSIONS = {
-    Task.ENTAILMENT: ("the hypothesis is not entailed", "the hypothesis is entailed"),
-    Task.PAIR: tuple(f"the link is {label}" for label in PairLabel),
-    Task.PAIR_BINARY: ("neither causes the other", "one causes the other"),
-}
+_CONCLUSIONS = ("the hypothesis is not entailed", "the hypothesis is entailed")
 
 
-def model_writer(
-    model: str, *, base_url: str | None = None, store: Path, task: Task = Task.ENTAILMENT
-) -> Writer:
+def model_writer(model: str, *, base_url: str | None = None, store: Path) -> Writer:
     """``model`` is ``hf:NAME`` or ``api:NAME``. The file ``store`` keeps each sentence for reuse.
 
     An item too long for the model gets an empty sentence, and a warning counts those.
@@ -47,7 +40,7 @@ def model_writer(
 
     def write(texts: Sequence[str], labels: Sequence[int] | None) -> list[str]:
         told = [None] * len(texts) if labels is None else labels
-        replies = ask([_message(*pair, task) for pair in zip(texts, told, strict=True)])
+        replies = ask([_message(*pair) for pair in zip(texts, told, strict=True)])
         for fault, count in Counter(reply.fault for reply in replies if reply.fault).items():
             log.warning("%d of %d sentences by %s: %s.", count, len(replies), model, fault)
         return [" ".join(without_reasoning(reply.text or "").split()) for reply in replies]
@@ -55,12 +48,11 @@ def model_writer(
     return write
 
 
-def _message(text: str, label: int | None, task: Task) -> str:
-    conclusions = _CONCLUSIONS[task]
+def _message(text: str, label: int | None) -> str:
     if label is None:
-        hint = f"The conclusion is {' or '.join(map(quote, conclusions))}."
+        hint = f"Decide whether the conclusion is {' or '.join(map(quote, _CONCLUSIONS))}."
     else:
-        hint = f"The conclusion is {quote(conclusions[label])}."
+        hint = f"The conclusion is {quote(_CONCLUSIONS[label])}."
     return (
         f"{text}\n\n{hint} Explain it in one short sentence of the form "
         '"Because <reasons from the premise>, therefore <conclusion>." Start with "Because".'
@@ -75,7 +67,7 @@ def _served(chat: Chat, messages: Sequence[str]) -> list[Reply]:
 
 
 def _local(name: str, store: ReplyStore, messages: Sequence[str]) -> list[Reply]:
-    missing = sorted(store.missing(messages), key=len)
+    missing = sorted(store.missing(messages))  # so that a batch shares its premises
     stored = len(set(messages)) - len(missing)
     log.info("%s: %s sentences to write, %s stored.", name, f"{len(missing):,}", f"{stored:,}")
     if missing:

@@ -1,0 +1,1 @@
+"""The kinds of model that ``evaluate`` takes, a file for each."""

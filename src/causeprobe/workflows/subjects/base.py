@@ -1,0 +1,90 @@
+"""What ``evaluate`` needs from a model of any kind."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from causeprobe.errors import InputError, quote
+from causeprobe.models.api.chat import Plan
+from causeprobe.models.api.settings import ApiSettings
+from causeprobe.models.base import Prediction
+from causeprobe.models.hf.settings import HfSettings
+from causeprobe.models.prompts import Prompt, load_prompt
+from causeprobe.models.replies import CUT_OFF, FAILED, MISSING, TOO_LONG
+from causeprobe.workflows.bench import Bench, Judged
+from causeprobe.workflows.selection import Selection
+
+_FAULT_WARNINGS = {
+    FAILED: "requests failed and count as wrong, so this run is incomplete",
+    MISSING: "rows have no line in the file of answers, and count as wrong",
+    TOO_LONG: "prompts were too long for the model, and count as wrong",
+    CUT_OFF: "replies were cut off, and count as wrong unless they open with the answer",
+}
+
+
+@dataclass(frozen=True)
+class Asking:
+    """How to ask, for the kinds of model that leave a choice."""
+
+    prompt: str | Path | None = None
+    base_url: str | None = None
+    api: ApiSettings | None = None
+    hf: HfSettings | None = None
+
+    def __post_init__(self) -> None:
+        if self.prompt:
+            load_prompt(self.prompt)
+
+    def allow(self, model: str, *allowed: str) -> None:
+        meant_for = {
+            "prompt": "--prompt is for hf: and api: models",
+            "base_url": "--base-url is for api: models",
+            "api": "Options for requests are for api: models",
+            "hf": "Options for local models are for hf: models",
+        }
+        for name, message in meant_for.items():
+            if getattr(self, name) and name not in allowed:
+                raise InputError(f"{message}, not {quote(model)}; leave that out.")
+
+
+class Subject(ABC):
+    """``inputs`` are the paths that it reads, which no output may replace."""
+
+    name: str
+    inputs: tuple[Path, ...] = ()
+
+    def narrowed(self, selection: Selection) -> Selection:
+        """The selection, with what this model itself fixes about it."""
+        return selection
+
+    def plan(self, bench: Bench, folder: Path) -> Plan:
+        return Plan.of(bench.texts, bench.texts)
+
+    @abstractmethod
+    def judge(self, bench: Bench, folder: Path) -> Judged: ...
+
+    def assist(self, bench: Bench, folder: Path) -> None:  # noqa: B027
+        """The part of a process other than the main one, under a distributed launcher."""
+
+
+def noted(
+    judged: Judged,
+    predictions: Iterable[Prediction],
+    how: dict[str, Any],
+    prompt: Prompt | None = None,
+) -> Judged:
+    """Add to the record how the model was asked, and what went amiss."""
+    faults = Counter(prediction.fault for prediction in predictions)
+    total, record = faults.total(), judged.record
+    record["asking"] = how
+    record["faults"] = {fault: count for fault, count in faults.items() if fault}
+    record.setdefault("warnings", []).extend(
+        f"{count:,} of {total:,} {_FAULT_WARNINGS.get(fault, f'texts are marked {quote(fault)}')}."
+        for fault, count in record["faults"].items()
+    )
+    if prompt:
+        record["prompt"] = {"name": prompt.name, "template": prompt.filled()}
+    return judged
