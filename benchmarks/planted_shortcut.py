@@ -62,7 +62,7 @@ MANY = Planted(cue=0.85, shortcuts=4, environments=(0.78, 0.78))
 PENALTIES = {"irm": 50.0, "invariant-rationale": 50.0, "causal-rationale": 1.0}
 
 
-def trial(task: Planted, method: str, seed: int, *, penalised: bool = True) -> dict[str, float]:
+def trial(task: Planted, method: str, seed: int, *, penalised: bool = True, size=16000, **ch) -> dict[str, float]:
     """Test accuracy and, for a selector, how often it keeps the cue and a shortcut."""
     recipe = replace(
         recipe_for(method, Task.ENTAILMENT),
@@ -77,8 +77,9 @@ def trial(task: Planted, method: str, seed: int, *, penalised: bool = True) -> d
         selected_share=1 / SENTENCES,
         seed=seed,
     )
+    recipe = replace(recipe, **ch)
     rng = stream(seed, "planted")
-    train, test = task.examples(16_000, rng), task.examples(1000, rng, test=True)
+    train, test = task.examples(size, rng), task.examples(1000, rng, test=True)
     model = start_model(recipe, Task.ENTAILMENT)
     trainer = Trainer(model, recipe, Task.ENTAILMENT, METHODS[method].objective)
     found = {"accuracy": trainer.fit(lambda epoch: train, test).validations[-1].accuracy}

@@ -4,6 +4,7 @@ The models are noisy copies of the solver, so that only the scoring is timed. Th
 scikit-learn call for each metric and resample, timed on a few resamples and scaled up.
 """
 
+import resource
 import sys
 import tempfile
 import time
@@ -70,7 +71,9 @@ def main(folder: Path) -> None:
     each = seconds["judging"] / len(models)
     plain = [*seconds.values()][-1] / TIMED_RESAMPLES * RESAMPLES * len(bench.trials)
     print(f"One model: {each:.2f} s (target {TARGET_SECONDS} s), {plain / each:,.0f} times as fast")
-    print(f"The page: {run.report.stat().st_size / 1000:.0f} kB (target 1,000 kB)")
+    print(f"The page: {run.report.stat().st_size / 1000:.0f} kB")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(f"Peak memory: {peak / (1e9 if sys.platform == 'darwin' else 1e9 / 1024):.2f} GB")
 
 
 if __name__ == "__main__":

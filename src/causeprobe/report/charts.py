@@ -15,6 +15,7 @@ from causeprobe.report.summary import (
     MAJORITY,
     Results,
     best_rival,
+    controls,
     last_validation,
     metric_name,
     solver,
@@ -29,7 +30,7 @@ def _panels(names: Iterable[str], height: float, *, sharey: bool) -> tuple[Figur
     titles = list(names)
     rows = math.ceil(len(titles) / _COLUMNS)
     columns = math.ceil(len(titles) / rows)
-    figure = Figure((max(5.5, 1.2 + 2.4 * columns), 0.5 + height * rows), layout="constrained")
+    figure = Figure((max(5.5, 1.7 + 2.4 * columns), 0.5 + height * rows), layout="constrained")
     grid = figure.subplots(rows, columns, squeeze=False, sharey=sharey).ravel()
     for axes in grid[len(titles) :]:
         axes.remove()
@@ -83,6 +84,7 @@ def scores_by_probe(results: Results) -> Figure:
     for name, axes in panels.items():
         own, bars = models[name]["probes"], ("best baseline without the premise", rivals)
         _dots(axes, metric_name(results), results["headline"], own, bars, perfect)
+        axes.set_yticklabels([f"{p} (control)" if p in controls(results) else p for p in probes])
         for row, (above, below) in enumerate(pairwise(probes.values())):
             if above["kind"] != below["kind"]:
                 axes.axhline(row + 0.5, color=_GREY, linewidth=0.6)

@@ -52,7 +52,8 @@ def table(results: Results) -> Table | None:
     if not (rows := [row for name in models for row in _rows(results, name, models[name])]):
         return None
     header = ["model", "figure", "reported", "measured here", "majority baseline", "solver"]
-    return Table(_data_note(results, next(iter(models.values()))), header, rows)
+    note = _data_note(results, next(iter(models.values())))
+    return Table(f"The reference study's reported figures beside ours. {note}", header, rows)
 
 
 def _data_note(results: Results, model: Results) -> str:

@@ -86,9 +86,14 @@ def by_probe(results: Results) -> Table:
                 rival.removeprefix("baseline:"),
             ]
         )
-    return Table(
+    caption = (
         f"{metric_name(results)} under each probe, beside the best baseline there that ignores the "
-        f"premise. {_INTERVALS}",
+        "premise. "
+    )
+    if spoiled := ", ".join(controls(results)):
+        caption += f"The controls ({spoiled}) keep labels that are no longer true. "
+    return Table(
+        caption + _INTERVALS,
         ["probe", *own, *["solver"] * len(perfect), "best baseline", "which is"],
         rows,
     )

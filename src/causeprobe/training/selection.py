@@ -7,8 +7,8 @@ from torch import Tensor
 
 from causeprobe.models.layouts.packed import Encoded
 
-_SPARSITY = 2.0
-_CONTINUITY = 0.1
+_SPARSITY = 1.0
+_CONTINUITY = 0.02
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,15 @@ class Selection:
         (slope,) = torch.autograd.grad(loss, self.gates, retain_graph=True)
         return (slope * self.chances).sum()
 
-    def untidiness(self, share: float) -> Tensor:
-        """The penalties for keeping another share of the sentences, and for scattering them."""
-        counts = self.stated.sum(dim=2)
-        kept = (self.chances.sum(dim=2) / counts.clamp(min=1))[counts > 0]
-        if not len(kept):
-            return self.chances.sum()
-        jumps = (self.chances.diff(dim=2).abs() * self.stated[..., 1:]).sum() / counts.sum()
-        return _SPARSITY * (kept.mean() - share).abs() + _CONTINUITY * jumps
+    def untidiness(self, share: float, done: float) -> Tensor:
+        """The penalties for keeping another share of the sentences, and for scattering them.
+
+        The first is the expected square of the excess. Its variance forces the selector to commit
+        itself, so that part grows as training goes on.
+        """
+        counts = self.stated.sum(dim=2).clamp(min=1)
+        excess = self.chances.sum(dim=2) - share * self.stated.sum(dim=2)
+        variance = (self.chances * (1 - self.chances)).sum(dim=2)
+        jumps = (self.chances.diff(dim=2).abs() * self.stated[..., 1:]).sum(dim=2)
+        each = (_SPARSITY * (excess**2 / (share * counts).clamp(min=1) + done**2 * variance) + _CONTINUITY * jumps) / counts
+        return each.sum() / self.stated.any(dim=2).sum().clamp(min=1)

@@ -69,6 +69,7 @@ class Stage:
         key = digest([*settings, model.fingerprint(), *hashes.values(), *sentences])
         if card := _finished(self.folder, key):
             log.info("Reusing %s, which was trained with these settings.", self.folder)
+            (self.folder / CHECKPOINT_FILE).unlink(missing_ok=True)
             return card
 
         groups = sorted({str(item.group) for item in train_items})

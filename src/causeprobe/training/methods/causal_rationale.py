@@ -40,7 +40,7 @@ class CausalRationale(Objective):
             chances = selection.chances.gather(2, dropped)[encoded.asked][:, 0]
             reward = reward + (bound * (chances + 1e-6).log()).mean() / _DROPS
         of_selector = selection.steer(risk) - self.recipe.penalty * reward
-        return risk + of_selector + selection.untidiness(self.recipe.selected_share), risk
+        return risk + of_selector + selection.untidiness(self.recipe.selected_share, step.done), risk
 
 
 def recipe(task: Task) -> Recipe:

@@ -21,7 +21,7 @@ _BUDGET = Recipe(
     dropout=False,
     frozen_words=True,
     muon="layer",
-    positive_weight=2.0,
+    positive_weight=3.0,
 )
 
 

@@ -35,9 +35,8 @@ class InvariantRationale(Objective):
         logits = self.informed(summaries).unflatten(1, (ENVIRONMENTS, -1))
         informed = self.risk(logits[range(len(logits)), environments], step.targets)
         of_selector = selection.steer(risk + self.recipe.penalty * (risk - informed).relu())
-        return risk + informed + of_selector + selection.untidiness(
-            self.recipe.selected_share
-        ), risk
+        untidiness = selection.untidiness(self.recipe.selected_share, step.done)
+        return risk + informed + of_selector + untidiness, risk
 
 
 def recipe(task: Task) -> Recipe:

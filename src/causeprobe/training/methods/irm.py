@@ -2,8 +2,8 @@
 
 IRMv1 penalises, in each environment, the squared slope of the risk with respect to a factor on the
 logits: a predictor that leans on a shortcut is overconfident in one environment and too timid in
-another. Batches here hold few premises, so one factor of the square is a running mean over earlier
-batches, and the gradient is not biased by a batch's own noise.
+another. Batches here hold few premises, so one factor of the square is a running mean over recent
+batches, in which a batch's own noise counts for little.
 """
 
 from dataclasses import replace
@@ -41,9 +41,9 @@ class InvariantRisk(Objective):
         for environment in environments.unique().tolist():
             own = environments == environment
             slope = (slopes * weights)[own].sum() / weights[own].sum()
-            earlier = self.slopes[environment].clone()
-            penalty = penalty + 2 * earlier * slope
-            self.slopes[environment] = earlier.lerp(slope.detach(), 1 - exp(-own.sum() / _MEMORY))
+            mean = self.slopes[environment].lerp(slope.detach(), 1 - exp(-own.sum() / _MEMORY))
+            self.slopes[environment] = mean
+            penalty = penalty + 2 * mean * slope
         return risk + (step.done > _UNPENALISED) * self.recipe.penalty * penalty, risk
 
 

@@ -1,0 +1,112 @@
+"""An OpenAI-compatible chat server on loopback, which misbehaves on request."""
+
+import json
+import threading
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+KEY = "sk-test-0123456789"
+
+
+@dataclass(frozen=True)
+class Response:
+    """A ``body`` that is a string goes out as it is. With ``status`` 0 the server hangs up."""
+
+    body: object
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+def completion(content, ending="stop", **message):
+    return Response(
+        {
+            "model": "served-name",
+            "choices": [{"message": {"content": content, **message}, "finish_reason": ending}],
+            "usage": {
+                "prompt_tokens": 10,
+                "completion_tokens": 3,
+                "completion_tokens_details": {"reasoning_tokens": 2},
+            },
+        }
+    )
+
+
+def error(status, message="Something went wrong.", retry_after="0.001"):
+    return Response({"error": {"message": message}}, status, {"Retry-After": retry_after})
+
+
+@dataclass(frozen=True)
+class Call:
+    """``number`` counts all requests from 0, and ``attempt`` those with this message."""
+
+    body: dict
+    key: str
+    number: int
+    attempt: int
+    time: float
+
+    @property
+    def message(self):
+        return self.body["messages"][0]["content"]
+
+
+class ChatServer(ThreadingHTTPServer):
+    """Set ``respond`` to a function from a ``Call`` to a ``Response``."""
+
+    request_queue_size = 64
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.respond = lambda call: completion("Yes")
+        self.calls, self.lock, self.closing = [], threading.Lock(), threading.Event()
+
+    @property
+    def messages(self):
+        return [call.message for call in self.calls]
+
+    def stall(self):
+        self.closing.wait()
+        return Response("", 0)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        key = self.headers["Authorization"].removeprefix("Bearer ")
+        with server.lock:
+            attempt = sum(call.body["messages"] == body["messages"] for call in server.calls)
+            server.calls.append(call := Call(body, key, len(server.calls), attempt, time.time()))
+        found = self.path == "/v1/chat/completions"
+        response = server.respond(call) if found else error(404, "No such path.")
+        if not response.status:
+            return
+        text = response.body if isinstance(response.body, str) else json.dumps(response.body)
+        headers = {"Content-Type": "application/json", "Content-Length": len(text.encode())}
+        with suppress(ConnectionError):
+            self.send_response(response.status)
+            for name, value in (headers | response.headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def serving(monkeypatch):
+    """The environment names this server's key, and no other server or proxy."""
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ChatServer() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.closing.set()
+            server.shutdown()
