@@ -62,7 +62,9 @@ MANY = Planted(cue=0.85, shortcuts=4, environments=(0.78, 0.78))
 PENALTIES = {"irm": 50.0, "invariant-rationale": 50.0, "causal-rationale": 1.0}
 
 
-def trial(task: Planted, method: str, seed: int, *, penalised: bool = True, size=16000, **ch) -> dict[str, float]:
+def trial(
+    task: Planted, method: str, seed: int, *, penalised: bool = True, size=16000, **ch
+) -> dict[str, float]:
     """Test accuracy and, for a selector, how often it keeps the cue and a shortcut."""
     recipe = replace(
         recipe_for(method, Task.ENTAILMENT),

@@ -9,11 +9,13 @@ from causeprobe.models.layouts.packed import Encoded
 
 _SPARSITY = 1.0
 _CONTINUITY = 0.02
+_EXPLORING = 0.3  # the share of training that comes first
+_SUREST = 4.0  # as a logit
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Each field is ``[row, hypothesis, sentence]``.
+    """The tensors are ``[row, hypothesis, sentence]``.
 
     ``gates`` are 0 or 1 and cut off from the selector, so that a predictor's loss cannot move it.
     The selector learns only from what is passed to ``steer``.
@@ -22,18 +24,27 @@ class Selection:
     chances: Tensor
     gates: Tensor
     stated: Tensor
+    done: float
 
     @classmethod
-    def draw(cls, encoded: Encoded) -> "Selection":
-        chances = encoded.network.added["selector"](encoded).sigmoid() * encoded.stated
-        return cls(chances, chances.detach().bernoulli().requires_grad_(), encoded.stated)
+    def draw(cls, encoded: Encoded, done: float) -> "Selection":
+        """At first a coin decides, so that the predictor learns what every sentence is worth.
+
+        Otherwise selector and predictor settle on whichever sentence they happen to meet first.
+        """
+        done = max(0, (done - _EXPLORING) / (1 - _EXPLORING))
+        logits = encoded.network.added["selector"](encoded) * (done > 0)
+        # The slope passes the bound unchanged, so a sure choice can still be taken back.
+        logits = logits + (logits.clamp(-_SUREST, _SUREST) - logits).detach()
+        chances = logits.sigmoid() * encoded.stated
+        return cls(chances, chances.detach().bernoulli().requires_grad_(), encoded.stated, done)
 
     def steer(self, loss: Tensor) -> Tensor:
         """A term that sends the slope of ``loss`` straight through the gates to the selector."""
         (slope,) = torch.autograd.grad(loss, self.gates, retain_graph=True)
         return (slope * self.chances).sum()
 
-    def untidiness(self, share: float, done: float) -> Tensor:
+    def untidiness(self, share: float) -> Tensor:
         """The penalties for keeping another share of the sentences, and for scattering them.
 
         The first is the expected square of the excess. Its variance forces the selector to commit
@@ -43,5 +54,6 @@ class Selection:
         excess = self.chances.sum(dim=2) - share * self.stated.sum(dim=2)
         variance = (self.chances * (1 - self.chances)).sum(dim=2)
         jumps = (self.chances.diff(dim=2).abs() * self.stated[..., 1:]).sum(dim=2)
-        each = (_SPARSITY * (excess**2 / (share * counts).clamp(min=1) + done**2 * variance) + _CONTINUITY * jumps) / counts
+        sparsity = self.done * excess**2 / (share * counts).clamp(min=1) + self.done**2 * variance
+        each = (_SPARSITY * sparsity + _CONTINUITY * jumps) / counts
         return each.sum() / self.stated.any(dim=2).sum().clamp(min=1)

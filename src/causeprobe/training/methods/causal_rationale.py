@@ -2,7 +2,8 @@
 
 A selected sentence is necessary and sufficient for the label, given the other selected ones, with
 at least the probability that the label loses when that sentence alone is dropped. The selector is
-rewarded by this bound, which each step estimates for a few selected sentences, one at a time.
+rewarded by the mean of this bound over its selection, so a sentence below the mean loses its
+place. Each step estimates the bound for a few selected sentences, one at a time.
 """
 
 from dataclasses import replace
@@ -22,7 +23,7 @@ _DROPS = 2
 class CausalRationale(Objective):
     def forward(self, step: Step) -> tuple[Tensor, Tensor]:
         encoded = step.encoded()
-        selection = Selection.draw(encoded)
+        selection = Selection.draw(encoded, step.done)
         gates = selection.gates.detach()
         logits = encoded.logits(selection.gates)
         risk = self.risk(logits, step.targets)
@@ -38,9 +39,9 @@ class CausalRationale(Objective):
                 without = encoded.logits(gates.scatter(2, dropped, 0))
             bound = chance_of_label(logits) - chance_of_label(without)
             chances = selection.chances.gather(2, dropped)[encoded.asked][:, 0]
-            reward = reward + (bound * (chances + 1e-6).log()).mean() / _DROPS
+            reward = reward + ((bound - bound.mean()) * (chances + 1e-6).log()).mean() / _DROPS
         of_selector = selection.steer(risk) - self.recipe.penalty * reward
-        return risk + of_selector + selection.untidiness(self.recipe.selected_share, step.done), risk
+        return risk + of_selector + selection.untidiness(self.recipe.selected_share), risk
 
 
 def recipe(task: Task) -> Recipe:

@@ -28,14 +28,14 @@ class InvariantRationale(Objective):
 
     def forward(self, step: Step) -> tuple[Tensor, Tensor]:
         encoded = step.encoded()
-        selection = Selection.draw(encoded)
+        selection = Selection.draw(encoded, step.done)
         summaries = encoded.summaries(encoded.attention(selection.gates))
         risk = self.risk(encoded.classify(summaries), step.targets)
         environments = step.column(step.examples.environments)
         logits = self.informed(summaries).unflatten(1, (ENVIRONMENTS, -1))
         informed = self.risk(logits[range(len(logits)), environments], step.targets)
         of_selector = selection.steer(risk + self.recipe.penalty * (risk - informed).relu())
-        untidiness = selection.untidiness(self.recipe.selected_share, step.done)
+        untidiness = selection.untidiness(self.recipe.selected_share)
         return risk + informed + of_selector + untidiness, risk
 
 

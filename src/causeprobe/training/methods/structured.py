@@ -20,7 +20,7 @@ _READING_ONLY = 0.1  # the share of training that comes first; labels would sett
 _RECIPE = Recipe(
     layout="structured",
     learning_rate=3e-4,
-    epochs=3,
+    epochs=2,
     batch_size=4,
     train_size=None,
     dev_size=8000,
@@ -40,12 +40,17 @@ class WithGlossary(Objective):
     def forward(self, step: Step) -> tuple[Tensor, Tensor]:
         if not isinstance(step.layout, Structured):
             raise TypeError("this objective needs the structured layout")
-        risk, _ = super().forward(step)
+        risk = _smoothed(step.layout.logits(step.network, step.batch), step.targets)
         entries = step.rng.choices(step.examples.glossary, k=_SENTENCES_PER_STEP)
         sentences, meanings = zip(*entries, strict=True)
         logits = step.layout.reading_logits(step.network, sentences)
-        misreading = cross_entropy(logits, torch.tensor(meanings, device=logits.device))
+        misreading = _smoothed(logits, torch.tensor(meanings, device=logits.device))
         return (step.done > _READING_ONLY) * risk + self.recipe.penalty * misreading, risk
+
+
+def _smoothed(logits: Tensor, targets: Tensor) -> Tensor:
+    """Gradients of a perfect fit sink into subnormal numbers, which halve many processors' speed."""
+    return cross_entropy(logits.float(), targets, label_smoothing=1e-3)
 
 
 def recipe(task: Task) -> Recipe:
