@@ -49,7 +49,7 @@ class WithGlossary(Objective):
 
 
 def _smoothed(logits: Tensor, targets: Tensor) -> Tensor:
-    """Gradients of a perfect fit sink into subnormal numbers, which halve many processors' speed."""
+    """Gradients of a perfect fit sink into subnormal numbers, on which processors are slow."""
     return cross_entropy(logits.float(), targets, label_smoothing=1e-3)
 
 
