@@ -50,3 +50,21 @@ def shared_cases(shared_data):
     if not (folder := shared_data.resolve().parent / "cases").is_dir():
         pytest.skip("there is no folder of cases beside CAUSEPROBE_TEST_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """The folder of a tiny BERT."""
+    from tests.encoders import save_encoder
+
+    return save_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def splits(tmp_path_factory):
+    """A folder with a few train, dev and test items of 4 and 5 variables, in causal order."""
+    import causeprobe
+
+    folder = tmp_path_factory.mktemp("splits")
+    causeprobe.generate(folder, variables="4-5", size=400, order="causal", balance=True)
+    return folder

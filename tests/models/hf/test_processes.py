@@ -1,13 +1,10 @@
 import json
-import os
-import socket
-import subprocess
-import sys
 
 import pytest
 
 from causeprobe.cli.main import run
 from causeprobe.models.hf.processes import deal, is_main_process
+from tests.launcher import in_two_processes
 from tests.models.hf import tiny
 
 
@@ -38,25 +35,11 @@ def test_two_processes_write_one_run_with_the_results_of_one(tmp_path):
     template.write_text("{input}")
     command = ["evaluate", f"hf:{folder}", "--prompt", str(template), "--probes", "rename"]
     command += ["--variables", "3", "--limit", "12", "--dtype", "float32"]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    # --multi_gpu is how accelerate starts several processes; with no GPU in sight they use the CPU.
-    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu"]
-    launch += ["--num_processes", "2", "--main_process_ip", "127.0.0.1"]
-    launch += ["--main_process_port", str(port), "-m", "causeprobe"]
-    loopback = next(name for _, name in socket.if_nameindex() if name.startswith("lo"))
 
     assert run([*command, "--out", str(tmp_path / "one")]) == 0
-    done = subprocess.run(
-        [*launch, *command, "--out", str(tmp_path / "two")],
-        env={**os.environ, "ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": loopback},
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
+    printed = in_two_processes("-m", "causeprobe", *command, "--out", tmp_path / "two")
 
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.count("report.html") == 1
+    assert printed.count("report.html") == 1
 
     def read(name):
         lines = (tmp_path / name / "predictions.jsonl").read_text().splitlines()

@@ -1,0 +1,119 @@
+"""The tests that need another tool's package skip without it."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import causeprobe
+from causeprobe.benchmark.splits import Split, split_of
+from tests.models.hf import tiny
+from tests.sample_rows import load
+
+
+@pytest.fixture
+def model(tmp_path):
+    network = tiny.network("llama", max_position_embeddings=4096)
+    return tiny.save(tmp_path / "model", network, tiny.tokenizer(tiny.CHAT))
+
+
+def test_conversations_are_true_balanced_and_outside_the_test_groups(command):
+    assert command("chat-data", "--size", 60, "--variables", "4-5").status == 0
+
+    lines = load(Path("chat.jsonl"))
+    assert Counter(line["label"] for line in lines) == {0: 30, 1: 30}
+    for line in lines:
+        asked, reply = line["messages"]
+        assert asked["content"].endswith(line["input"])
+        assert reply["content"].startswith("Because")
+        assert causeprobe.solve(line["input"]).label == line["label"]
+        assert causeprobe.answer_reward([[reply]] * 2, label=[0, 1])[line["label"]] == 1
+        assert split_of(line["group"]) is Split.TRAIN
+
+
+def test_lm_eval_gets_the_scores_of_evaluate(command, model):
+    lm_eval = pytest.importorskip("lm_eval")
+    from lm_eval.tasks import TaskManager
+
+    Path("prompt.txt").write_text("{input}")
+    items = {"variables": 4, "limit": 24, "probes": "swap", "prompt": "prompt.txt"}
+    causeprobe.write_lm_eval_tasks("tasks", **items)
+    Path(model, "chat_template.jinja").unlink()
+
+    theirs = lm_eval.simple_evaluate(
+        "hf",
+        {"pretrained": model, "dtype": "float32"},
+        ["causeprobe"],
+        device="cpu",
+        bootstrap_iters=0,
+        task_manager=TaskManager(include_path="tasks", include_defaults=False),
+    )["results"]
+
+    ours = causeprobe.evaluate(f"hf:{model}", name="m", **items).results["models"]["m"]["probes"]
+    for probe, scores in ours.items():
+        found = theirs[f"causeprobe_{probe}"]
+        assert [found["acc,none"], found["f1,none"]] == pytest.approx(
+            [scores["accuracy"], scores["f1"]]
+        )
+
+
+def test_lm_eval_tasks_hold_the_prompts_and_replace_an_earlier_export(command):
+    items = ("--variables", 4, "--limit", 8)
+    assert command("lm-eval-tasks", *items, "--probes", "rename").status == 0
+    assert command("lm-eval-tasks", *items, "--probes", "swap", "--chat").status == 0
+    assert command("prompts", *items, "--probes", "swap").status == 0
+
+    folder = Path("lm-eval-tasks")
+    tasks = json.loads(re.search(r"task: (.*)", (folder / "causeprobe.yaml").read_text())[1])
+    assert sorted(path.stem for path in folder.glob("causeprobe_*.yaml")) == tasks
+    asked = [row["prompt"] for task in tasks for row in load(folder / f"{task}.jsonl")]
+    assert asked == [row["prompt"] for row in load(Path("prompts.jsonl"))]
+
+
+def test_inspect_finds_the_task_and_scores_each_probe(command):
+    inspect_ai = pytest.importorskip("inspect_ai")
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
+
+    def solver(messages, *others):
+        text = messages[-1].text
+        label = causeprobe.solve(text[text.index("Premise:") :]).label
+        output = ModelOutput.from_content("mockllm", ["No", "Yes"][label])
+        output.usage = ModelUsage()
+        return output
+
+    (log,) = inspect_ai.eval(
+        "causeprobe/corr2cause",
+        get_model("mockllm/model", custom_outputs=solver),
+        task_args={"variables": 5, "probes": "swap"},
+        limit=80,
+        display="none",
+    )
+
+    metrics = {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
+    assert [metrics[name] for name in ("f1", "swap/accuracy", "answered", "stderr")] == [1, 1, 1, 0]
+    assert 0 < metrics["baseline_f1"] < 1
+
+
+def test_trl_trains_on_the_exports_and_calls_the_reward(command, model):
+    trl = pytest.importorskip("trl")
+    from datasets import load_dataset
+
+    def exported(name, **options):
+        causeprobe.write_chat_data(name, size=4, variables=3, prompt="direct", **options)
+        return load_dataset("json", data_files=name, split="train", cache_dir="cache")
+
+    settings = {"max_steps": 1, "use_cpu": True, "bf16": False, "save_strategy": "no"}
+    settings |= {"per_device_train_batch_size": 2, "logging_steps": 1}
+    supervised = trl.SFTTrainer(model, trl.SFTConfig(**settings), train_dataset=exported("a.jsonl"))
+    rewarded = trl.GRPOTrainer(
+        model,
+        causeprobe.answer_reward,
+        trl.GRPOConfig(num_generations=2, max_completion_length=4, **settings),
+        exported("b.jsonl", completions=True).remove_columns("completion"),
+    )
+
+    assert supervised.train().training_loss > 0
+    rewarded.train()
+    assert 0 <= rewarded.state.log_history[0]["rewards/answer_reward/mean"] <= 1
