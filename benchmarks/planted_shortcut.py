@@ -58,14 +58,19 @@ class Planted:
 # As in Coloured MNIST, the shortcut predicts better than the cue. Only environments expose it.
 STRONG = Planted(cue=0.75, shortcuts=1, environments=(0.95, 0.75))
 # No shortcut is necessary or sufficient, but together they outvote the cue.
-MANY = Planted(cue=0.85, shortcuts=4, environments=(0.78, 0.78))
-PENALTIES = {"irm": 50.0, "invariant-rationale": 50.0, "causal-rationale": 1.0}
+MANY = Planted(cue=0.9, shortcuts=4, environments=(0.75, 0.75))
+# The penalty, the batch size and the number of training items. Plain training gets the most.
+SETTINGS = {
+    "converged": (0.0, 64, 30_000),
+    "irm": (10.0, 256, 30_000),
+    "invariant-rationale": (50.0, 128, 24_000),
+    "causal-rationale": (5.0, 64, 16_000),
+}
 
 
-def trial(
-    task: Planted, method: str, seed: int, *, penalised: bool = True, size=16000, **ch
-) -> dict[str, float]:
+def trial(task: Planted, method: str, seed: int, *, penalised: bool) -> dict[str, float]:
     """Test accuracy and, for a selector, how often it keeps the cue and a shortcut."""
+    penalty, batch_size, size = SETTINGS[method]
     recipe = replace(
         recipe_for(method, Task.ENTAILMENT),
         learning_rate=5e-4,
@@ -73,13 +78,12 @@ def trial(
         bf16=False,
         epochs=1,
         extra_epochs=0,
-        batch_size=64,
+        batch_size=batch_size,
         positive_weight=1.0,
-        penalty=PENALTIES.get(method, 0.0) * penalised,
+        penalty=penalty * penalised,
         selected_share=1 / SENTENCES,
         seed=seed,
     )
-    recipe = replace(recipe, **ch)
     rng = stream(seed, "planted")
     train, test = task.examples(size, rng), task.examples(1000, rng, test=True)
     model = start_model(recipe, Task.ENTAILMENT)
@@ -99,7 +103,7 @@ def trial(
 
 def main() -> None:
     for title, task, methods in (
-        ("One strong shortcut", STRONG, PENALTIES),
+        ("One strong shortcut", STRONG, ["irm", "invariant-rationale"]),
         ("Many weak shortcuts", MANY, ["causal-rationale"]),
     ):
         print(f"{title}; the cue alone scores {task.cue:.2f}. Mean (range) over {len(SEEDS)} seeds")

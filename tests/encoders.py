@@ -8,7 +8,8 @@ import transformers
 _WORDS = """premise hypothesis suppose there is closed system of variables and all the statistical
 relations among these are as follows correlates with however independent given directly causes
 something else which cause for but not direct one exists at least collider confounder common effect
-because therefore entailed rain wind snow heat frost soil river cloud storm grass stone light""".split()
+because therefore entailed rain wind snow heat frost soil river cloud storm grass stone light
+""".split()
 _SIZES = {
     "bert": {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 2},
     "distilbert": {"dim": 16, "hidden_dim": 32, "num_hidden_layers": 1},

@@ -31,16 +31,23 @@ class Preset:
     changes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
+# These share one training budget, so a preset that shortens it does so for them all.
+_PLAIN = ("converged", "privileged", "augmented", "irm", "invariant-rationale", "causal-rationale")
+_BRIEF = {"dev_size": 1500, "epochs": 2, "target": None, "extra_epochs": 0}
 PRESETS = {
     "quick": Preset(
         ("reference", "converged"),
         400,
         changes={
             "reference": {"train_size": 480, "dev_size": 160},
-            "converged": {"dev_size": 1500, "epochs": 2, "target": None, "extra_epochs": 0},
+            **dict.fromkeys(_PLAIN, _BRIEF),
         },
     ),
-    "default": Preset(("reference", "converged", "rationale", "structured"), 2000),
+    "default": Preset(
+        ("reference", "converged", "rationale", "structured"),
+        2000,
+        changes={method: {"epochs": 6} for method in _PLAIN},
+    ),
     "full": Preset(tuple(METHODS), 2000, seeds=3),
 }
 

@@ -9,7 +9,7 @@ from causeprobe.training.recipe import Recipe
 _BUDGET = Recipe(
     layout="packed",
     learning_rate=1e-3,
-    epochs=6,
+    epochs=14,
     batch_size=2,
     train_size=None,
     dev_size=4000,
