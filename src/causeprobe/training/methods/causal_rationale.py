@@ -45,7 +45,7 @@ class CausalRationale(Objective):
 
 
 def recipe(task: Task) -> Recipe:
-    return replace(budget(task), layout="selective", penalty=1.0)
+    return replace(budget(task), layout="selective", penalty=5.0)
 
 
 METHOD = Method(

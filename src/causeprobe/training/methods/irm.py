@@ -48,7 +48,7 @@ class InvariantRisk(Objective):
 
 
 def recipe(task: Task) -> Recipe:
-    return replace(budget(task), penalty=10.0)
+    return replace(budget(task), penalty=1.0)
 
 
 METHOD = Method(
