@@ -15,7 +15,7 @@ from tests.sample_rows import load
 
 @pytest.fixture
 def model(tmp_path):
-    network = tiny.network("llama", max_position_embeddings=4096)
+    network = tiny.network("llama", max_position_embeddings=8192)
     return tiny.save(tmp_path / "model", network, tiny.tokenizer(tiny.CHAT))
 
 
@@ -38,7 +38,7 @@ def test_lm_eval_gets_the_scores_of_evaluate(command, model):
     from lm_eval.tasks import TaskManager
 
     Path("prompt.txt").write_text("{input}")
-    items = {"variables": 4, "limit": 24, "probes": "swap", "prompt": "prompt.txt"}
+    items = {"variables": 5, "limit": 24, "probes": "swap", "prompt": "prompt.txt"}
     causeprobe.write_lm_eval_tasks("tasks", **items)
     Path(model, "chat_template.jinja").unlink()
 
@@ -101,7 +101,7 @@ def test_trl_trains_on_the_exports_and_calls_the_reward(command, model):
     from datasets import load_dataset
 
     def exported(name, **options):
-        causeprobe.write_chat_data(name, size=4, variables=3, prompt="direct", **options)
+        causeprobe.write_chat_data(name, size=4, variables=4, prompt="direct", **options)
         return load_dataset("json", data_files=name, split="train", cache_dir="cache")
 
     settings = {"max_steps": 1, "use_cpu": True, "bf16": False, "save_strategy": "no"}

@@ -38,6 +38,7 @@ def test_reference_takes_the_steps_of_a_stock_trainer(encoder, tmp_path):
     for module in stock.modules():
         if isinstance(module, torch.nn.Dropout):
             module.p = 0.0
+    history = fit(ours)
     arguments = transformers.TrainingArguments(
         tmp_path,
         learning_rate=1e-2,
@@ -49,7 +50,6 @@ def test_reference_takes_the_steps_of_a_stock_trainer(encoder, tmp_path):
     tokenizer = ours.model.tokenizer
     rows = [{**tokenizer(t), "labels": label} for t, label in zip(TEXTS, LABELS, strict=True)]
 
-    history = fit(ours)
     transformers.Trainer(stock, arguments, train_dataset=rows, processing_class=tokenizer).train()
 
     expected = stock.eval()(**tokenizer(TEXTS, padding=True, return_tensors="pt")).logits

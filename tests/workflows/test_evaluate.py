@@ -56,7 +56,7 @@ def test_a_function_may_answer_in_any_form(command, answer):
 
     scores = run.to_frame().set_index(["model", "probe"]).loc["direct", "rename"]
     assert scores["f1"] == pytest.approx(f1_score([1, 0, 0, 0], [1, 1, 1, 1]))
-    assert "always gives one answer" in run._repr_html_().lower()
+    assert "too few groups to tell" in run._repr_html_().lower()
 
 
 @pytest.mark.parametrize(

@@ -61,11 +61,10 @@ def write_chat_data(
     )
     if data:
         pool = [i for i in training_data(request, with_test=False).train if _may_train_on(i)]
+        items = _choose(pool, size, stream(seed, "chat"), balance=balance)
     else:
         spec = Spec(variable_counts(variables, Task.ENTAILMENT), size=size, seed=seed)
-        drawn = size * _DRAWN_PER_BALANCED_ROW if balance else size
-        pool = Draw(spec, Split.TRAIN).items(drawn, _ITEMS_PER_GROUP)
-    items = _choose(pool, size, stream(seed, "chat"), balance=balance)
+        items = _generated(spec, size, balance=balance)
     if not items:
         raise InputError("No training item is left to write; give more data or larger --variables.")
     if len(items) < size:
@@ -73,6 +72,17 @@ def write_chat_data(
     lines = [_line(item, chosen, completions=completions) for item in items]
     stream(seed, "chat order").shuffle(lines)
     return write_lines(path, lines)
+
+
+def _generated(spec: Spec, size: int, *, balance: bool) -> list[Item]:
+    """Small systems entail little, so more are drawn until there are enough or none are left."""
+    drawn = size * _DRAWN_PER_BALANCED_ROW if balance else size
+    while True:
+        pool = Draw(spec, Split.TRAIN).items(drawn, _ITEMS_PER_GROUP)
+        items = _choose(pool, size, stream(spec.seed, "chat"), balance=balance)
+        if len(items) >= size - size % 2 or len(pool) < drawn:
+            return items
+        drawn *= 2
 
 
 def _may_train_on(item: Item) -> bool:

@@ -82,13 +82,16 @@ class AnswerFile:
     def match(
         self, probe: str, questions: Sequence[Question], task: Task, *, is_sample: bool
     ) -> list[Prediction]:
-        """A prediction for each question. Other items' lines are an error, unless ``is_sample``."""
+        """A prediction for each question. Other items' lines are an error, unless ``is_sample``.
+
+        Even a sample must have some item that the file answers.
+        """
         by_id = self._by_id(probe, questions)
-        if not is_sample:
-            for id in by_id.keys() - {question.id for question in questions}:
-                raise self._error(
-                    by_id[id], f"no test item has the id {quote(id)}; {_SAME_OPTIONS}"
-                )
+        asked = {question.id for question in questions}
+        strays = [id for id in by_id if id not in asked]
+        if strays and (not is_sample or len(strays) == len(by_id)):
+            id = strays[0]
+            raise self._error(by_id[id], f"no test item has the id {quote(id)}; {_SAME_OPTIONS}")
         return [
             self._prediction(by_id[question.id], question, task)
             if question.id in by_id
