@@ -132,7 +132,8 @@ def _escaped(text: str) -> str:
 
 def _expression(form: str) -> str:
     """A form as a regular expression. Spaces are needed between words only."""
-    pieces, after_word = [], False
+    pieces: list[str] = []
+    after_word = False
     for token in re.findall(r"\{\w+\}|[\w']+(?:-\w+)?|\S", form.replace("_||_", "\0")):
         is_word = token in _SLOTS or token == "\0" or token[0].isalnum()
         if pieces:
@@ -168,7 +169,8 @@ def _tokens(text: str) -> frozenset[str]:
 @cache
 def _table(typed: bool) -> list[tuple[_Row, frozenset[str]]]:
     """Each row with the words and marks that a sentence must have to match it."""
-    rows = typed_relations() if typed else [*RELATIONS, *OPENINGS, *COMPLETENESS, *ASSERTIONS]
+    written: list[_Row] = [*RELATIONS, *OPENINGS, *COMPLETENESS, *ASSERTIONS]
+    rows = typed_relations() if typed else written
     return [(row, _tokens(re.sub(r"\{\w+\}", " ", row.form))) for row in rows]
 
 

@@ -51,7 +51,8 @@ def lower_states(bert: Any, tokens: Tensor, present: Tensor) -> Tensor:
 
 def by_head(layer: Any, tensor: Tensor) -> Tensor:
     """``[text, token, width]`` as ``[text, head, token, width of a head]``."""
-    return tensor.unflatten(-1, (layer.attention.self.num_attention_heads, -1)).transpose(1, 2)
+    heads = layer.attention.self.num_attention_heads
+    return torch.unflatten(tensor, -1, (heads, -1)).transpose(1, 2)
 
 
 def finish_layer(layer: Any, attended: Tensor, states: Tensor) -> Tensor:

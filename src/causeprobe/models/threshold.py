@@ -19,7 +19,7 @@ def best_threshold(
     rounded = np.asarray(chances, float).round(6)
     levels, level = np.unique(np.concatenate([[0, 1], rounded]), return_inverse=True)
     by_label = np.zeros((2, len(levels)))
-    np.add.at(by_label, (labels, level[2:]), weights)
+    np.add.at(by_label, (np.asarray(labels), level[2:]), weights)
     true_0, false_0 = by_label.cumsum(axis=1)[:, :-1]
     false_1, true_1 = by_label[0].sum() - true_0, by_label[1].sum() - false_0
     rights = (true_0, true_1) if task.is_pair else (true_1,)

@@ -62,7 +62,7 @@ class History:
 def has_bf16(device: torch.device) -> bool:
     """Whether the hardware has bfloat16; emulating it is slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     features = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
 

@@ -75,7 +75,8 @@ class Encoded:
         """``[item, lookup, sentence]``: where each head of each slot attends."""
         owned = self.owners[..., None] == torch.arange(self.sentences.size(1)).to(self.owners)
         shares = attention.flatten(2, 3) @ owned[:, None].to(attention)
-        return shares.unflatten(2, (-1, _SLOTS)).permute(0, 2, 3, 1, 4).flatten(2, 3)[self.asked]
+        by_slot = torch.unflatten(shares, 2, (-1, _SLOTS))
+        return by_slot.permute(0, 2, 3, 1, 4).flatten(2, 3)[self.asked]
 
     def summaries(self, attention: Tensor) -> Tensor:
         """``[item, width]``: what the classifier reads."""
@@ -159,7 +160,8 @@ class Packed(Layout):
         starts[used] = self._sizes[used].cumsum() - self._sizes[used]
 
         def gather(table: Tensor, places: Tensor) -> Tensor:
-            return table.index_select(0, places.clamp(min=0).flatten()).unflatten(0, places.shape)
+            rows = table.index_select(0, places.clamp(min=0).flatten())
+            return torch.unflatten(rows, 0, places.shape)
 
         tokens = padded((_ranges(starts[p], self._sizes[p]) for p, _ in premises), device)
         owners = padded((np.repeat(of, self._sizes[p]) for p, of in premises), device)
@@ -203,4 +205,5 @@ def _lower_states(network: Network, tokens: Tensor, present: Tensor) -> Tensor:
 
 def _ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
     """The ranges of the given starts and sizes, end to end."""
-    return np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
+    shifts: NDArray[np.int64] = np.repeat(starts - sizes.cumsum() + sizes, sizes)
+    return shifts + np.arange(len(shifts))

@@ -25,7 +25,7 @@ class Selector(nn.Module):
         """Logits ``[row, hypothesis, sentence]`` of keeping the sentence."""
         asking = self.hypothesis(encoded.slots.mean(dim=2))
         logits: Tensor = asking @ self.sentence(encoded.sentences).transpose(1, 2)
-        return logits.float() * _WIDTH**-0.5
+        return logits.float() * float(_WIDTH**-0.5)
 
 
 class Selective(Packed):

@@ -130,7 +130,7 @@ class Structured(Layout):
         )
         row, _, x, y = asked
         chosen: Tensor = answers.flatten(0, 2).index_select(0, (row * size + x) * size + y)
-        return (chosen * of_asked[..., None]).sum(dim=1)
+        return torch.sum(chosen * of_asked[..., None], dim=1)
 
 
 def _decided(logits: Tensor) -> Tensor:
