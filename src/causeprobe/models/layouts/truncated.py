@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from torch import Tensor
+from torch.nn.functional import pad
 from transformers import PreTrainedTokenizerBase
 
 from causeprobe.models import bert
@@ -11,6 +12,8 @@ from causeprobe.models.layouts.base import MAX_TOKENS, Layout, Lengths, Parts, R
 from causeprobe.models.network import Network, is_bert
 
 _ROOM = MAX_TOKENS - 2
+# In bfloat16 a CPU keeps a compiled kernel for each shape of batch, which costs gigabytes.
+_WIDTH_STEP = 16
 
 
 class Truncated(Layout):
@@ -47,6 +50,8 @@ class Truncated(Layout):
     def _classify(self, network: Network, tokens: Tensor, present: Tensor) -> Tensor:
         if not is_bert(network.encoder):
             return _stock(network, tokens, present)
+        extra = (0, -tokens.size(1) % _WIDTH_STEP)
+        tokens, present = pad(tokens, extra), pad(present, extra)
         summaries = bert.summarise_texts(network.encoder.bert, tokens, present)
         return bert.classify(network.encoder, summaries)
 
