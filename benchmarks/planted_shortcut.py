@@ -56,14 +56,14 @@ class Planted:
 
 
 # As in Coloured MNIST, the shortcut predicts better than the cue. Only environments expose it.
-STRONG = Planted(cue=0.75, shortcuts=1, environments=(0.95, 0.75))
+STRONG = Planted(cue=0.8, shortcuts=1, environments=(1.0, 0.7))
 # No shortcut is necessary or sufficient, but together they outvote the cue.
 MANY = Planted(cue=0.9, shortcuts=4, environments=(0.75, 0.75))
 # The penalty, the batch size and the number of training items. Plain training gets the most.
 SETTINGS = {
     "converged": (0.0, 64, 30_000),
     "irm": (10.0, 256, 30_000),
-    "invariant-rationale": (50.0, 128, 24_000),
+    "invariant-rationale": (5.0, 128, 24_000),
     "causal-rationale": (5.0, 64, 16_000),
 }
 

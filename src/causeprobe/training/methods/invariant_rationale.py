@@ -2,7 +2,11 @@
 
 One predictor reads the selected sentences, and another is also told the environment. If the second
 does better, the selection holds something whose meaning varies between environments, and the
-selector pays for the difference. The three players share the encoder and have their own heads.
+selector pays for the difference. The three players share the encoder, and the second predictor
+is the first plus a correction for the environment.
+
+Unlike in the paper, the predictors also learn from random selections. Otherwise the selector keeps
+a shortcut in one of its forms only, and they learn to read the other form from its absence.
 """
 
 from dataclasses import replace
@@ -28,15 +32,21 @@ class InvariantRationale(Objective):
 
     def forward(self, step: Step) -> tuple[Tensor, Tensor]:
         encoded = step.encoded()
-        selection = Selection.draw(encoded, step.done)
-        summaries = encoded.summaries(encoded.attention(selection.gates))
-        risk = self.risk(encoded.classify(summaries), step.targets)
         environments = step.column(step.examples.environments)
-        logits = self.informed(summaries).unflatten(1, (ENVIRONMENTS, -1))
-        informed = self.risk(logits[range(len(logits)), environments], step.targets)
+
+        def risks(gates: Tensor) -> tuple[Tensor, Tensor]:
+            summaries = encoded.summaries(encoded.attention(gates))
+            logits = encoded.classify(summaries)
+            corrections = self.informed(summaries).unflatten(1, (ENVIRONMENTS, -1))
+            corrected = logits + corrections[range(len(logits)), environments]
+            return self.risk(logits, step.targets), self.risk(corrected, step.targets)
+
+        selection = Selection.draw(encoded, step.done)
+        risk, informed = risks(selection.gates)
+        by_chance = sum(risks((encoded.stated / 2).bernoulli()))
         of_selector = selection.steer(risk + self.recipe.penalty * (risk - informed).relu())
         untidiness = selection.untidiness(self.recipe.selected_share)
-        return risk + informed + of_selector + untidiness, risk
+        return (risk + informed + by_chance) / 2 + of_selector + untidiness, risk
 
 
 def recipe(task: Task) -> Recipe:
