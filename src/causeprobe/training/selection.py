@@ -39,6 +39,14 @@ class Selection:
         chances = logits.sigmoid() * encoded.stated
         return cls(chances, chances.detach().bernoulli().requires_grad_(), encoded.stated, done)
 
+    def by_coin(self) -> Tensor:
+        """Random gates, from which a predictor learns beside the selector's.
+
+        Neither paper has them. Without them a selector can keep a sentence in one of its forms
+        only, and the predictor learns to read the other form from its absence.
+        """
+        return (self.stated / 2).bernoulli()
+
     def steer(self, loss: Tensor) -> Tensor:
         """A term that sends the slope of ``loss`` straight through the gates to the selector."""
         (slope,) = torch.autograd.grad(loss, self.gates, retain_graph=True)

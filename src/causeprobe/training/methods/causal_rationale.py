@@ -41,7 +41,9 @@ class CausalRationale(Objective):
             chances = selection.chances.gather(2, dropped)[encoded.asked][:, 0]
             reward = reward + ((bound - bound.mean()) * (chances + 1e-6).log()).mean() / _DROPS
         of_selector = selection.steer(risk) - self.recipe.penalty * reward
-        return risk + of_selector + selection.untidiness(self.recipe.selected_share), risk
+        by_coin = self.risk(encoded.logits(selection.by_coin()), step.targets)
+        untidiness = selection.untidiness(self.recipe.selected_share)
+        return (risk + by_coin) / 2 + of_selector + untidiness, risk
 
 
 def recipe(task: Task) -> Recipe:

@@ -4,9 +4,6 @@ One predictor reads the selected sentences, and another is also told the environ
 does better, the selection holds something whose meaning varies between environments, and the
 selector pays for the difference. The three players share the encoder, and the second predictor
 is the first plus a correction for the environment.
-
-Unlike in the paper, the predictors also learn from random selections. Otherwise the selector keeps
-a shortcut in one of its forms only, and they learn to read the other form from its absence.
 """
 
 from dataclasses import replace
@@ -43,10 +40,10 @@ class InvariantRationale(Objective):
 
         selection = Selection.draw(encoded, step.done)
         risk, informed = risks(selection.gates)
-        by_chance = sum(risks((encoded.stated / 2).bernoulli()))
+        by_coin = sum(risks(selection.by_coin()))
         of_selector = selection.steer(risk + self.recipe.penalty * (risk - informed).relu())
         untidiness = selection.untidiness(self.recipe.selected_share)
-        return (risk + informed + by_chance) / 2 + of_selector + untidiness, risk
+        return (risk + informed + by_coin) / 2 + of_selector + untidiness, risk
 
 
 def recipe(task: Task) -> Recipe:
