@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 from pathlib import Path
@@ -141,6 +142,18 @@ def test_a_writer_is_told_the_label_for_training_items_only(command, small, spli
             told += 1
             assert ("not entailed" in request) == (labels[text] == "0")
     assert (told, len(server.messages)) == (40, 40 + len(load(splits / "dev.csv")) + 12)
+
+
+@pytest.mark.parametrize("repeats", [True, False])
+def test_a_writer_that_repeats_itself_is_reported(command, small, monkeypatch, repeats):
+    numbers = itertools.count()
+    with serving(monkeypatch) as server:
+        server.respond = lambda call: completion("Because." if repeats else f"{next(numbers)}.")
+        served = ["--writer", "api:m", "--base-url", server.url]
+        done = command("train", "--method", "rationale", *small, *served)
+    assert done.status == 0
+    assert ("40 of 40 sentences by api:m are the same" in done.err) == repeats
+    assert ("are the same" in done.err) == repeats
 
 
 def test_tensorboard_gets_every_loss(command, small):

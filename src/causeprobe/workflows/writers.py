@@ -21,6 +21,7 @@ Writer = Callable[[Sequence[str], Sequence[int] | None], list[str]]
 
 _LOCAL = HfSettings(max_new_tokens=64)
 _AT_ONCE = 16
+_MANY = 10
 _CONCLUSIONS = ("the hypothesis is not entailed", "the hypothesis is entailed")
 
 
@@ -43,7 +44,9 @@ def model_writer(model: str, *, base_url: str | None = None, store: Path) -> Wri
         replies = ask([_message(*pair) for pair in zip(texts, told, strict=True)])
         for fault, count in Counter(reply.fault for reply in replies if reply.fault).items():
             log.warning("%d of %d sentences by %s: %s.", count, len(replies), model, fault)
-        return [" ".join(without_reasoning(reply.text or "").split()) for reply in replies]
+        sentences = [" ".join(without_reasoning(reply.text or "").split()) for reply in replies]
+        _warn_of_repeats(model, sentences)
+        return sentences
 
     return write
 
@@ -53,10 +56,24 @@ def _message(text: str, label: int | None) -> str:
         hint = f"Decide whether the conclusion is {' or '.join(map(quote, _CONCLUSIONS))}."
     else:
         hint = f"The conclusion is {quote(_CONCLUSIONS[label])}."
+    # Told to start with "Because", a small model writes that word and stops.
     return (
-        f"{text}\n\n{hint} Explain it in one short sentence of the form "
-        '"Because <reasons from the premise>, therefore <conclusion>." Start with "Because".'
+        f"{text}\n\n{hint} Explain why in one sentence: "
+        '"Because <reasons from the premise>, therefore <conclusion>."'
     )
+
+
+def _warn_of_repeats(model: str, sentences: Sequence[str]) -> None:
+    for sentence, count in Counter(sentences).most_common(1):
+        if count >= _MANY and 2 * count > len(sentences):
+            log.warning(
+                "%d of %d sentences by %s are the same, %s, and say nothing of their items; "
+                "try a larger writer.",
+                count,
+                len(sentences),
+                model,
+                quote(sentence),
+            )
 
 
 def _served(chat: Chat, messages: Sequence[str]) -> list[Reply]:
