@@ -45,7 +45,7 @@ class Bench:
         self.data, self.task, self.seed, self.relabel = data, data.task, seed, relabel
         if relabel and self.task.is_pair:
             raise InputError("The pair task's labels cannot be solved again; leave out --relabel.")
-        log.info("Applying %d probes to %s test items", len(probes) - 1, f"{len(data.test):,}")
+        log.info("Probing %s test items", f"{len(data.test):,}")
         originals = apply_probe(ORIGINAL, data.test, seed)
         self.disputed = sum(row.is_stale for row in originals)
         self.unreadable = [row.item for row in originals if row.facts is None]
