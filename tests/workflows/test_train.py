@@ -1,6 +1,10 @@
+import filecmp
 import itertools
 import json
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -55,6 +59,36 @@ def test_a_saved_model_scores_as_it_did_in_validation(command, small, splits, me
     assert scores["training_overlap"] == {"items": 0, "groups": 0}
     assert ("selection" in run.results["models"][method]) == method.endswith("-rationale")
     assert {path.suffix for path in Path("model").glob("[!.]*")} == {".json", ".safetensors"}
+
+
+TRAIN_EVERY_METHOD = """
+import sys
+import causeprobe
+from causeprobe.training.catalogue import METHODS
+from causeprobe.workflows import lessons
+
+lessons._GLOSSARY_SIZE = 100
+encoder, data, out = sys.argv[1:]
+for method in METHODS:
+    causeprobe.train(
+        method, data=data, base_model=encoder, epochs=2, size=200, out=f"{out}/{method}"
+    )
+"""
+
+
+def test_a_seed_gives_the_same_weights_in_every_process(encoder, splits, tmp_path):
+    """Each process orders a set of strings in its own way."""
+    runs = [
+        subprocess.Popen(
+            [sys.executable, "-c", TRAIN_EVERY_METHOD, encoder, splits, tmp_path / order],
+            env=os.environ | {"PYTHONHASHSEED": order, "OMP_NUM_THREADS": "1"},
+        )
+        for order in "12"
+    ]
+    assert [run.wait() for run in runs] == [0, 0]
+    for method in METHODS:
+        first, second = (tmp_path / order / method / "model.safetensors" for order in "12")
+        assert filecmp.cmp(first, second, shallow=False), method
 
 
 def test_the_reference_model_opens_in_transformers(command, small):

@@ -99,7 +99,8 @@ class Packed(Layout):
 
     def __init__(self, tokenizer: PreTrainedTokenizerBase, parts: Parts) -> None:
         super().__init__(tokenizer, parts)
-        split = {premise: sentences_of(premise) for premise in {premise for premise, _ in parts}}
+        premises = dict.fromkeys(premise for premise, _ in parts)
+        split = {premise: sentences_of(premise) for premise in premises}
         texts = [*(s for sentences in split.values() for s in sentences), *(h for _, h in parts)]
         self._pieces = [self.framed([])]
         numbers: dict[str, range] = {}
