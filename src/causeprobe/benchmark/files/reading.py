@@ -72,8 +72,10 @@ def _open_text(path: Path, options: ReadOptions) -> IO[str]:
 
 def _parquet(path: Path) -> Iterator[Row]:
     with _open_bytes(path) as file:
-        for batch in pq.ParquetFile(file).iter_batches(batch_size=4096):
-            yield from batch.to_pylist()
+        table = pq.ParquetFile(file)
+        if table.num_row_groups:  # pyarrow 18 raises on a file without any
+            for batch in table.iter_batches(batch_size=4096):
+                yield from batch.to_pylist()
 
 
 def _find_header(path: Path, options: ReadOptions) -> tuple[int, str]:
