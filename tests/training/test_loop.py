@@ -123,7 +123,8 @@ def test_two_processes_learn_what_one_does_from_both_batches(encoder, tmp_path, 
     (script := tmp_path / "fit.py").write_text(
         "from tests.training.test_loop import TEXTS, fit, trainer_for\n"
         f"fit(trainer := trainer_for({str(encoder)!r}, 'reference', batch_size=2, **{settings}))\n"
-        "print(*(p.probabilities[1] for p in trainer.model.predict(TEXTS)), '', end='')\n"
+        # One write each, so that the two processes' figures cannot interleave.
+        "print(''.join(f'{p.probabilities[1]} ' for p in trainer.model.predict(TEXTS)), end='')\n"
     )
     monkeypatch.setenv("PYTHONPATH", __file__.rpartition("tests")[0])
     fit(alone := trainer_for(encoder, "reference", batch_size=4, **settings))
