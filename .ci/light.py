@@ -46,6 +46,10 @@ with ChatServer() as server:
     server.shutdown()
 causeprobe.evaluate(lambda texts: [1] * len(texts), "function", limit=20, probes="rename")
 
+environment = causeprobe.DiscoveryEnvironment()
+environment.reset(**causeprobe.discovery_rows(1)[0])
+assert environment.intervene("A").startswith("Intervening on A changes")
+
 runs = ["solver", "file", "served", "function"]
 assert list(map(answered, runs)) == [1, 1, 1, 1]
 run("report", *runs, "--out", "all.html")

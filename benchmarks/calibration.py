@@ -14,8 +14,10 @@ from statistics import fmean
 import numpy as np
 from scipy.stats import binom
 
+from causeprobe.core.predictions import Prediction
 from causeprobe.evaluation.findings import Trait
 from causeprobe.evaluation.running.selection import ItemSelection
+from causeprobe.evaluation.statistics.significance import LARGE
 from causeprobe.tasks.entailment.probes.findings import ALPHABET, UNMOVED
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -105,9 +107,9 @@ def cheats(runs: int) -> None:
         row(trait, *(percents(*named[test]) if test in named else "–" for test in tests))
         for test in named.keys() - ({"screen"} if trait is not ALPHABET else set()):
             require(named[test][1] >= POWER, f"power: {trait}, {test}")
-    seen = [simulation.power_at_stated_loss(sheets(test), 0.1, runs) for test in tests]
-    row("a loss of the size that it could miss", *map(percents, seen))
-    require(min(seen) >= POWER, "power at the stated loss")
+    lossy = [simulation.with_loss(sheets(test), LARGE, runs) for test in tests]
+    row(f"a loss of {LARGE}: within the stated one / holds up", *(percents(*x) for x in lossy))
+    require(all(told >= COVERAGE and held <= ACCUSED for told, held in lossy), "the stated loss")
 
 
 def reasoners(runs: int) -> None:
@@ -194,7 +196,43 @@ def scaling(runs: int) -> None:
     require(share(found, *simulation.ACCUSATIONS) <= ACCUSED, "false findings, scaling")
 
 
-TABLES = {t.__name__: t for t in (honest, cheats, reasoners, counters, reach, length, scaling)}
+def samples(runs: int) -> None:
+    """Five samples of each text, whose errors are fresh, tied to the item or tied to the text."""
+    one = sheets("standard")
+    five = [simulation.Sheet(each.evaluator, 5) for each in one]
+    noisy = {
+        "20% random errors": simulation.erring(0.2),
+        "torn on some items": simulation.sampler,
+        "torn on some texts": simulation.by_text(lambda lot: 0.5 * lot**3),
+        "always wrong on 10% of texts": simulation.by_text(lambda lot: lot < 0.1),
+    }
+    head("five samples", "score covered", "robust covered", "accused", "width", "width of one")
+    found = []
+    for seed, (name, model) in enumerate(noisy.items(), 70):
+        found.append(own := simulation.calibrate(five, model, runs, seed))
+        widths = own.width, simulation.calibrate(one, model, len(one), seed).width
+        row(name, *map(percents, (own.score, own.robust, own.accused)), *np.round(widths, 3))
+    require(fmean(each.score for each in found) >= COVERAGE, "coverage with samples")
+    require(fmean(each.accused for each in found) <= ACCUSED, "false findings with samples")
+
+    head("20% random errors", "rate")
+    truths, covered = (binom.cdf(2, 5, 0.2), 0.2**2 + 0.8**2), []
+    predictions = Prediction(0), Prediction(1)
+    for own, scores, _ in simulation.runs(five, simulation.erring(0.2), 2 * runs, 80):
+        rows = {p: [predictions[k] for k in each.given] for p, each in scores.answers.items()}
+        voted = own.evaluator.samples_of(rows, 5)
+        ends = voted.majority_interval, voted.agreement_interval
+        covered.append([low <= x <= high for (low, high), x in zip(ends, truths, strict=True)])
+    row("majority / agreement covered", percents(*np.mean(covered, axis=0)))
+    require(np.mean(covered) >= COVERAGE, "coverage of the majority and the agreement")
+    named = [simulation.power(each, Trait.NAMES, 0.2, runs // 2, 81, 0.2) for each in (one, five)]
+    row("a shortcut on a fifth of the items is named: one sample / five", percents(*named))
+    require(named[1] >= named[0], "power with samples")
+
+
+TABLES = {
+    t.__name__: t for t in (honest, cheats, reasoners, counters, reach, length, scaling, samples)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

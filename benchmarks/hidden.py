@@ -24,7 +24,7 @@ from causeprobe.graphs.groups import possible_independences
 from causeprobe.graphs.sampling import ordered_dag
 from causeprobe.graphs.separation import separating_sets
 from causeprobe.graphs.worlds import World
-from causeprobe.tasks.entailment.generation.queries import extended_queries
+from causeprobe.tasks.entailment.generation.queries import queries
 from causeprobe.tasks.entailment.language.parser import parse
 from causeprobe.tasks.entailment.language.wordings import CORR2CAUSE_STYLE, Wording
 from causeprobe.tasks.entailment.language.writing import write_premise
@@ -84,7 +84,7 @@ def time_solving() -> None:
     runs = {}
     for name, premise in premises(Random(0)):
         passage = write_premise(premise, ascii_uppercase[: premise.size], CORR2CAUSE_STYLE).text
-        asked = extended_queries(premise.size, Wording.CORR2CAUSE, hidden=True)
+        asked = queries(premise.size, Wording.CORR2CAUSE, extended=True, hidden=True)
         texts = [
             passage + query.texts[0] for query in (*asked[:2], *asked[4:9:2], asked[-4], asked[-6])
         ]

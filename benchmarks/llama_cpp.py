@@ -19,9 +19,9 @@ from urllib.request import urlopen
 
 import gguf
 import torch
-from _scoring import LOGPROB_TARGET, Work
+from _scoring import LOGPROB_TARGET, Work, add_item_options
 
-TARGET = 2
+TARGET = 3
 _LIKELIEST = 20
 
 
@@ -87,12 +87,12 @@ def ask(address, prompt):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--server", default="llama-server")
-    parser.add_argument("--probes", default="original")
+    add_item_options(parser, probes="original", tokens=8_000)
     options = parser.parse_args()
     if not shutil.which(options.server):
         parser.error(f"there is no {options.server}; install llama.cpp, or give --server")
 
-    work = Work(options.probes)
+    work = Work(options)
     work.logprobs(slice(1))
     found, ours = work.timed()
     print(f"{work}\ncauseprobe: {ours:.1f} s", flush=True)

@@ -21,7 +21,7 @@ from causeprobe.core.errors import LimitError
 from causeprobe.graphs.bits import mask_of, members
 from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.sampling import ordered_dag, shuffled_names
-from causeprobe.graphs.separation import is_d_separated
+from causeprobe.graphs.separation import separated_each
 from causeprobe.tasks.entailment.language.wordings import CORR2CAUSE_STYLE, Wording, assertions
 from causeprobe.tasks.entailment.language.writing import write_premise, write_question
 from causeprobe.tasks.entailment.solver.claims import DAG_CLAIMS, Claim, Hypothesis
@@ -72,7 +72,7 @@ def premises(rng: Random) -> Iterator[tuple[str, Premise, bool]]:
     for name, density in (("complete graph", 1), ("density 0.5", 0.5)):
         dag = ordered_dag(6, density, rng)
         everything = tuple(
-            Statement(x, y, given, is_d_separated(dag, x, y, given))
+            Statement(x, y, given, *separated_each(dag, [(x, y, given)]))
             for x, y in combinations(range(6), 2)
             for given in range(1 << 6)
             if not {x, y} & set(members(given))

@@ -1,4 +1,4 @@
-"""The study's time and memory beside the first release's, in one run. Needs Linux and a clone.
+"""The study's time and memory beside those of release fd25c20, in one run. Needs Linux and a clone.
 
 Memory is the peak of all of a study's processes together, with shared pages counted once.
 """
@@ -14,14 +14,15 @@ from pathlib import Path
 import psutil
 from _measure import CAUSEPROBE
 
-RELEASE = "f101232"
-SAME_FOUR = ("--methods", "reference,converged,rationale,structured")
+RELEASE = "fd25c20"
 
 
-def study(label, *options, source=None):
-    """Print the seconds and the gigabytes, and give the seconds."""
-    env = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+def study(label, *options, source=None, assets=None):
+    """Print the seconds and the gigabytes, and give the seconds. ``assets`` keeps the readers."""
     with tempfile.TemporaryDirectory() as folder:
+        env = os.environ | {"HF_ASSETS_CACHE": assets or f"{folder}/assets"}
+        env |= {"PYTHONPATH": str(source)} if source else {}
+        env.pop("OMP_NUM_THREADS", None)  # it would limit the models that train at a time
         start, peak = time.perf_counter(), 0
         command = [*CAUSEPROBE, "study", *options, "--out", folder]
         run = psutil.Popen(command, env=env, stdout=subprocess.DEVNULL)
@@ -43,19 +44,21 @@ def beside_the_release():
         archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=root)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         before = study(f"release {RELEASE}", source=Path(folder, "src"))
-    now = study("the same four methods (target 2 GB)", *SAME_FOUR)
-    print(f"{before / now:.2f} times as fast; target 1.5")
+    with tempfile.TemporaryDirectory() as assets:
+        for label in ("default", "default again, with its stored reader"):
+            now = study(f"{label} (target 2 GB)", assets=assets)
+            print(f"{before / now:.2f} times as fast; target 1.7", flush=True)
 
 
 PARTS = {
     "release": beside_the_release,
-    "default": lambda: study("default (target 600 s)"),
-    "quick": lambda: study("quick (target 120 s)", "--preset", "quick"),
+    "default": lambda: study("default (target 2 GB)"),
+    "quick": lambda: study("quick (target 90 s)", "--preset", "quick"),
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", choices=PARTS)
     only = parser.parse_args().only
-    for part in [only] if only else PARTS:
+    for part in [only] if only else ["release", "quick"]:
         PARTS[part]()

@@ -3,8 +3,9 @@
     python benchmarks/voices.py runs/structured benchmarks/voices/validation.json
 
 A file holds a JSON list of voices, with the fields of ``language/voice.py``. Each problem is
-written in each voice, once with letters as names and once with words. The problems come from
-the groups of the dev split, for tuning, or with ``--test`` from those of the test split.
+written in each voice. Half are the default twins, and half are like Corr2Cause's; half of either
+have words as names. They come from the groups of the dev split, for tuning, or with ``--test`` from
+those of the test split. In F1, no answer counts as a wrong one.
 """
 
 import argparse
@@ -16,8 +17,9 @@ import numpy as np
 from scipy.stats import t as student
 from sklearn.metrics import f1_score
 
-from causeprobe.backends.base import BackendOptions
+from causeprobe.backends.options import BackendOptions
 from causeprobe.core.seeds import DEFAULT_SEED, stream
+from causeprobe.core.spec import Suite
 from causeprobe.core.splits import Split
 from causeprobe.studies.backend import TrainedBackend
 from causeprobe.tasks.entailment.generation.sampler import GroupSampler
@@ -26,6 +28,7 @@ from causeprobe.tasks.entailment.language.voices import Voice
 from causeprobe.tasks.entailment.language.writing import write_premise, write_question
 from causeprobe.tasks.entailment.probes.invariant import words
 from causeprobe.tasks.entailment.solving import read
+from causeprobe.tasks.entailment.twins.family import EntailmentTwins
 
 ITEMS_PER_GROUP = 8
 VOICES = Path(__file__).parent / "voices"
@@ -60,46 +63,62 @@ def best_baseline(problems, labels):
     return max(f1_score(labels, np.isin(claims, ranked[: n + 1])) for n in range(len(ranked)))
 
 
+def problems_of(items):
+    """Every other group gets words as names."""
+    groups = list(dict.fromkeys(item.group for item in items))
+    return [
+        words(problem.passage, stream(DEFAULT_SEED, item.group))(problem.question)
+        if groups.index(item.group) % 2
+        else problem
+        for item, problem in zip(items, map(read, items), strict=True)
+    ]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", type=Path, nargs="?", default="runs/study/models/structured")
     parser.add_argument("voices", type=Path, nargs="*", default=[VOICES / "validation.json"])
     parser.add_argument("--test", action="store_true", help="use the groups of the test split")
-    parser.add_argument("--size", type=int, default=1000, help="the number of problems")
+    parser.add_argument("--size", type=int, default=200, help="the number of each kind")
     options = parser.parse_args()
     if not options.model.is_dir():
         parser.error(f"there is no {options.model}; run `make study` first, or give a model")
 
     model = TrainedBackend(options.model, BackendOptions()).model
-    sampler = GroupSampler(GraphSpec(), Split.TEST if options.test else Split.DEV)
-    items = sampler.items(options.size, ITEMS_PER_GROUP)
-    labels, lettered = np.array([item.label for item in items]), list(map(read, items))
-    worded = [
-        words(problem.passage, stream(DEFAULT_SEED, item.group))(problem.question)
-        for item, problem in zip(items, lettered, strict=True)
-    ]
+    split, twins = Split.TEST if options.test else Split.DEV, EntailmentTwins()
+    kinds = (
+        twins.items(twins.spec(Suite.STANDARD, None, options.size, DEFAULT_SEED), split),
+        GroupSampler(GraphSpec(), split).items(options.size, ITEMS_PER_GROUP),
+    )
+    tests = [(problems_of(items), np.array([item.label for item in items])) for items in kinds]
 
     def row(name, voice):
-        scores = []
-        for problems in (lettered, worded):
+        """The mean F1, and the shares of problems with no answer and with a wrong one."""
+        scores, shares = [], []
+        for problems, labels in tests:
             found = model.predict([written(problem, voice) for problem in problems])
             given = np.array([-1 if p.answer is None else p.answer for p in found])
-            answers = np.where(given < 0, 1 - labels, given)  # no answer is a wrong one
-            scores.append(f1_score(labels, answers))
-        print(f"{name:32}{scores[0]:8.3f}{scores[1]:8.3f}", flush=True)
-        return np.mean(scores)
+            scores.append(f1_score(labels, np.where(given < 0, 1 - labels, given)))
+            shares.append([np.mean(given < 0), np.mean(given == 1 - labels)])
+        shares = np.mean(shares, axis=0)
+        print(f"{name[:40]:40}" + "".join(f"{x:12.3f}" for x in (*scores, *shares)), flush=True)
+        return np.mean(scores), *shares
 
-    print(f"{len(items):,} problems; {model.parameters():,} parameters")
-    print(f"{'F1':32}{'letters':>8}{'words':>8}")
+    print(f"{sum(map(len, kinds)):,} problems; {model.parameters():,} parameters")
+    print(" " * 40 + "".join(f"{x:>12}" for x in ("F1, twins", "F1, others", "no answer", "wrong")))
     row("published wording", None)
+    baseline = np.mean([best_baseline(*test) for test in tests])
     for path in options.voices:
-        scores = np.array([row(voice.name, voice) for voice in voices_in(path)])
+        scores, unanswered, wrong = np.array([row(v.name, v) for v in voices_in(path)]).T
         summary = f"{path.name}: mean F1 {scores.mean():.3f}"
         if len(scores) > 1:  # voices vary far more than problems do, so the interval is over them
             half = student.ppf(0.975, len(scores) - 1) * scores.std(ddof=1) / len(scores) ** 0.5
             low, high = np.clip([scores.mean() - half, scores.mean() + half], 0, 1)
             summary += f" [{low:.3f}, {high:.3f}] (95 %, Student's t over {len(scores)} voices)"
-        print(f"{summary}; best baseline {best_baseline(lettered, labels):.3f}")
+        print(
+            f"{summary}; lowest {scores.min():.3f}; {np.sum(scores < 0.8)} under 0.8; no answer "
+            f"{unanswered.mean():.3f}; wrong {wrong.mean():.3f}; best baseline {baseline:.3f}"
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Make the README's picture from a run: ``python docs/screenshot.py RUN [PICTURE]``."""
+"""Picture a profile or a run for the README: ``python docs/screenshot.py RUN [PICTURE]``."""
 
 import io
 import shutil
@@ -23,15 +23,15 @@ def main(run: str, picture: str | Path = PICTURE) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=SCALE)
         page.goto(report.path.as_uri())
-        # The picture ends under the scores on twins or, without any, above the first table.
-        if (curves := page.locator(".twins .curves")).count():
-            box = curves.bounding_box()
+        # It ends under a profile's abilities or a run's twins, or else above the first table.
+        if (curves := page.locator(".abilities, .twins .curves")).count():
+            box = curves.first.bounding_box()
             end = box["y"] + box["height"] + 10
         else:
             end = page.locator("table:visible").first.bounding_box()["y"]
         clip = {"x": 0, "y": 0, "width": WIDTH, "height": end}
         shot = Image.open(io.BytesIO(page.screenshot(full_page=True, clip=clip)))
-    shot.convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(picture, optimize=True)
+    shot.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(picture, optimize=True)
     size = Path(picture).stat().st_size
     print(f"{picture}: {size / 1000:.0f} kB")
     if size > LIMIT:

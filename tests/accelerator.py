@@ -11,6 +11,8 @@ from torch.utils.backend_registration import _setup_privateuseone_for_python_bac
 NAME = "simulated"
 _setup_privateuseone_for_python_backend(NAME)
 torch.get_device_module(NAME).get_amp_supported_dtype = lambda: [torch.bfloat16]
+# As MPS, it is none of the devices that torch allows `foreach=True` on.
+torch.utils._foreach_utils._get_foreach_kernels_supported_devices = list
 DEVICE = torch.device(NAME, 0)
 seen = set()
 """The names of the operations that ran on it."""
@@ -32,7 +34,6 @@ NOT_DETERMINISTIC = {
         put histc grid_sampler_2d_backward grid_sampler_3d_backward""".split(),
         _always,
     ),
-    "_embedding_bag": lambda weight, indices, offsets, scale=False, mode=0, *more: mode == 2,
     "bincount": lambda tensor, weights=None, *more: weights is not None,
     "median": lambda tensor, *dimension: bool(dimension),
     "cumsum": lambda tensor, *more, dtype=None: (dtype or tensor.dtype).is_floating_point,
@@ -72,6 +73,8 @@ def _check(name, args, kwargs):
         raise RuntimeError(f"CUDA has no deterministic {name}")
     if name == "random" and args[1:] == (-(2**63), None):
         raise RuntimeError("MPS cannot draw from all 64 bits")
+    if "embedding_bag" in name:
+        raise RuntimeError(f"MPS has no {name} in the oldest supported torch")
     operands = (args[0], *args[2:]) if name in _INDEXING else (args, kwargs)
     left = [
         t for t in tree_leaves(operands) if isinstance(t, torch.Tensor) and t.is_cpu and t.dim()

@@ -93,7 +93,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        key = self.headers["Authorization"].removeprefix("Bearer ")
+        key = self.headers.get("Authorization", "").removeprefix("Bearer ")
         with server.lock:
             attempt = sum(call.body["messages"] == body["messages"] for call in server.calls)
             server.calls.append(call := Call(body, key, len(server.calls), attempt, time.time()))

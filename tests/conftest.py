@@ -2,6 +2,7 @@ import gc
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -11,6 +12,8 @@ from tests.sharing import Shared
 os.environ["CAUSEPROBE_DEBUG"] = "1"
 # The tests run side by side, and their models are too small to gain from threads.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Readers are neither taken from the user's cache nor left there.
+os.environ["HF_ASSETS_CACHE"] = (_assets := TemporaryDirectory()).name
 # As the command does: frequent collections only walk the same items and modules again.
 gc.set_threshold(100_000)
 

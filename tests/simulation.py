@@ -23,10 +23,14 @@ SLIPS = 0.05
 
 
 class Sheet:
-    """What planted models may know of a test set: an array for each probe."""
+    """What planted models may know of a test set: an array for each probe.
 
-    def __init__(self, evaluator):
+    They answer each text so many times as there are ``samples``.
+    """
+
+    def __init__(self, evaluator, samples=1):
         self.evaluator, self.probed = evaluator, evaluator.probed
+        self.samples, self.sampled = samples, evaluator.repeated(samples)
         place = {text: k for k, text in enumerate(evaluator.texts)}
         self.texts = self._each(lambda row: place[row.item.text])
         self.right = self._each(lambda row: row.solved_label)
@@ -46,14 +50,15 @@ class Sheet:
         return self.evaluator.scores({}).rivals[name].answers[probe].given
 
     def scores(self, model, rng=None):
-        """A text that two probes share is asked once, as in a real run."""
+        """A text that two probes share is asked once in each sample, as in a real run."""
         rng = rng or np.random.default_rng(0)
         lots = rng.random(self.size)
-        by_text = np.empty(len(self.evaluator.texts), int)
-        for probe in reversed(self.probed):
-            by_text[self.texts[probe]] = model(self, probe, lots, rng)
-        return self.evaluator.scores(
-            {p: Answers(by_text[t], None, 2) for p, t in self.texts.items()}
+        by_text = np.empty((self.samples, len(self.evaluator.texts)), int)
+        for sample in by_text:
+            for probe in reversed(self.probed):
+                sample[self.texts[probe]] = model(self, probe, lots, rng)
+        return self.sampled.scores(
+            {p: Answers(by_text[:, t].ravel(), None, 2) for p, t in self.texts.items()}
         )
 
 
@@ -126,6 +131,16 @@ def by_size(last, *, repeats=False):
 def sampler(sheet, probe, lots, rng):
     """Sure of most items and torn on some, it draws each answer afresh; 12 % are wrong."""
     return sheet.right[probe] ^ (rng.random(sheet.size) < 0.5 * lots**3)
+
+
+def by_text(chance):
+    """Errs on each text at the rate ``chance(lot)``, with a lot that all its samples share."""
+
+    def model(sheet, probe, lots, rng):
+        own = np.random.default_rng(int(lots[0] * 2**53)).random(len(sheet.evaluator.texts))
+        return sheet.right[probe] ^ (rng.random(sheet.size) < chance(own[sheet.texts[probe]]))
+
+    return model
 
 
 def silent(sheet, probe, lots, rng):
@@ -314,21 +329,12 @@ def calibrate(sheets, model, count, seed=0):
     )
 
 
-def power_at_stated_loss(sheets, errors, count, seed=0, under="reorder"):
-    """Plant ``under`` a probe the very loss that an honest run says it would have seen."""
-    named = []
-    for sheet, scores, rng in runs(sheets, erring(errors), count, seed):
-        if (loss := diagnose(scores).detectable_loss) is None:
-            continue
-        ones = sheet.right["original"].mean()
-        alarms = (1 - ones) * errors
-        target = 2 * ones * (1 - errors) / (ones * (2 - errors) + alarms) - loss
-        recall = max(target, 0) * (ones + alarms) / (ones * (2 - target))
+def with_loss(sheets, loss, count, seed=0, under="reorder"):
+    """How often a run admits a planted ``loss`` of score under a probe, and how often it clears."""
 
-        def model(sheet, probe, lots, rng, recall=recall):
-            misses = 1 - recall if probe == under else errors
-            return reasoner(misses, errors, sheet, probe, lots, rng)
+    def model(sheet, probe, lots, rng):
+        return erring(0.1 + loss * (probe == under))(sheet, probe, lots, rng)
 
-        finding = sheet.probed[under].probe.finding
-        named.append(finding in traits(diagnose(sheet.scores(model, rng))))
-    return fmean(named) if named else None
+    found = [diagnose(scores) for _, scores, _ in runs(sheets, model, count, seed)]
+    admitted = fmean((each.detectable_loss or 1) >= loss for each in found)
+    return admitted, share(map(traits, found), Trait.HOLDS_UP)

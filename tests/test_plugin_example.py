@@ -82,7 +82,9 @@ def test_the_family_has_exact_labels_before_and_after_its_sensitive_probe(cli, t
 
 
 def test_the_back_end_is_scored_and_its_run_is_reported_without_the_package(cli, tmp_path):
-    output = cli("evaluate toy:1 --task chains --probes all,aside --test-size 100 --out run")
+    output = cli(
+        "evaluate toy:1 --task chains --probes all,aside --test-size 100 --out run --verbose"
+    )
     model, solver = scores(output, "original")
     assert 0.7 < model < solver == 1  # One step misses every longer chain.
     assert scores(output, "reorder") == scores(output, "aside") == (model, 1)

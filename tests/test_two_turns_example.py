@@ -105,6 +105,7 @@ def runs(tmp_path_factory):
             found[name] = SimpleNamespace(
                 seen=list(seen),
                 scores={key: value["score"] for key, value in results["models"].items()},
+                result=results["models"][f"api:{model}"],
                 rows=[row for row in map(json.loads, lines) if row["model"] == f"api:{model}"],
             )
     return SimpleNamespace(**found)
@@ -153,6 +154,11 @@ def test_a_hasty_model_gets_credit_only_for_a_lucky_choice(runs):
     lucky = [needed(prompt) == [choice[-1]] for prompt, choice, _ in episodes(runs.hasty)]
     assert runs.hasty.scores["api:hasty"] == pytest.approx(np.mean(lucky))
     assert 0.2 < np.mean(lucky) < 0.5
+    result = runs.hasty.result
+    assert result["measure"]["exact"] == pytest.approx(np.mean(lucky))
+    assert result["measure"]["measured"] == 1
+    assert result["episodes"]["blames"] == {"needless": lucky.count(False)}
+    assert result["findings"][0]["finding"] == "measures needlessly"
 
 
 def test_a_rerun_asks_nothing_twice(runs):

@@ -39,6 +39,11 @@ def paths(arrows: list[Arrow], start: str = "X") -> list[list[Arrow]]:
     return [[step, *rest] for step in arrows if step[0] == start for rest in paths(arrows, step[1])]
 
 
+def on_paths(arrows: list[Arrow]) -> set[str]:
+    """Give the unknowns that bear on the total effect."""
+    return {weight for path in paths(arrows) for _, _, weight in path if weight in UNKNOWNS}
+
+
 def effect(arrows: list[Arrow], start: str = "X") -> int:
     """Multiply the coefficients along each directed path to Y, and add up the products."""
     if start == "Y":
@@ -59,6 +64,10 @@ class Measure(causeprobe.TaskFamily):
         "'Answer: NUMBER', the change in Y when an intervention raises X by 1."
     )
     max_turns = 2
+    rubric = causeprobe.Rubric(
+        figures={"exact": "the answer is the total effect", "measured": "it asked for a value"},
+        mistakes=[causeprobe.Mistake("needless", "measured off the paths", "measures needlessly")],
+    )
     probes = (causeprobe.Probe("reverse", reverse, summary="The arrows are listed backwards."),)
 
     def generate(self, spec: causeprobe.Spec) -> Iterator[causeprobe.Item]:
@@ -69,8 +78,7 @@ class Measure(causeprobe.TaskFamily):
             weights = [*UNKNOWNS, *(str(rng.randint(1, 9)) for _ in range(5))]
             rng.shuffle(weights)
             arrows = [(a, b, w) for (a, b), w in zip(rng.sample(pairs, 8), weights, strict=True)]
-            used = {weight for path in paths(arrows) for _, _, weight in path}
-            if len(used.intersection(UNKNOWNS)) == 1:  # One measurement is needed, and is enough.
+            if len(on_paths(arrows)) == 1:  # One measurement is needed, and is enough.
                 group = " ".join(sorted(a + b for a, b, _ in arrows))
                 yield causeprobe.Item.from_text(write(arrows), id=number, group=group)
                 number += 1
@@ -88,4 +96,12 @@ class Measure(causeprobe.TaskFamily):
         reply = episode.replies[-1].replace(",", "")  # As in 1,250.
         numbers = re.findall(r"Answer:[\s*]*(-?\d+(?:\.\d+)?)", reply)
         answer = float(numbers[-1]) if numbers else None
-        return causeprobe.Score(answer, float(answer == effect(read(episode.item.text))))
+        arrows = read(episode.item.text)
+        measured = [message[0] for message in episode.turns[1::2]]  # Each opens with its unknown.
+        blames = [
+            causeprobe.Blame("needless", 1, f"{name} lies on no path from X to Y.")
+            for name in measured
+            if name not in on_paths(arrows)
+        ]
+        credit = float(answer == effect(arrows))
+        return causeprobe.Score(answer, credit, {"measured": len(measured)}, blames)

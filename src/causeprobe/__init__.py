@@ -18,50 +18,66 @@ if TYPE_CHECKING:
     from causeprobe.api.evaluate import dry_run, evaluate
     from causeprobe.api.export import export
     from causeprobe.api.extract_answer import extract_answer
+    from causeprobe.api.gate import Gate
     from causeprobe.api.generate import generate
     from causeprobe.api.items import items
     from causeprobe.api.perturb import perturb
+    from causeprobe.api.profile import plan_profile, profile
     from causeprobe.api.prompts import write_prompts
     from causeprobe.api.runs import Run, load_run
     from causeprobe.api.solve import solve
     from causeprobe.api.study import study
+    from causeprobe.api.summary import summary
     from causeprobe.api.train import train
     from causeprobe.backends.api.settings import ApiSettings
     from causeprobe.backends.hf.settings import HfSettings
-    from causeprobe.core.episodes import Episode, Score
+    from causeprobe.core.episodes import Blame, Episode, Score
     from causeprobe.core.family import TaskFamily
     from causeprobe.core.items import Facts, Item
     from causeprobe.core.predictions import Model, Prediction
     from causeprobe.core.probes import Probe
+    from causeprobe.core.rubric import Mistake, Rubric
     from causeprobe.core.spec import Spec
     from causeprobe.core.task import Task
+    from causeprobe.core.tools import Tool
     from causeprobe.data.files.columns import ReadOptions
     from causeprobe.integrations.chat import write_chat_data
+    from causeprobe.integrations.environment import (
+        DiscoveryEnvironment,
+        discovery_rows,
+    )
     from causeprobe.integrations.lm_eval import write_lm_eval_tasks
     from causeprobe.integrations.reward import answer_reward, stages_reward
 
 __all__ = [
     "ApiSettings",
+    "Blame",
+    "DiscoveryEnvironment",
     "Episode",
     "Facts",
+    "Gate",
     "HfSettings",
     "InputError",
     "Item",
+    "Mistake",
     "Model",
     "Prediction",
     "Probe",
     "ReadOptions",
+    "Rubric",
     "Run",
     "RunError",
     "Score",
     "Spec",
     "Task",
     "TaskFamily",
+    "Tool",
     "__version__",
     "answer_reward",
     "audit",
     "check_stages",
     "compare",
+    "discovery_rows",
     "dry_run",
     "evaluate",
     "export",
@@ -70,9 +86,12 @@ __all__ = [
     "items",
     "load_run",
     "perturb",
+    "plan_profile",
+    "profile",
     "solve",
     "stages_reward",
     "study",
+    "summary",
     "train",
     "write_batch",
     "write_chat_data",
@@ -83,22 +102,30 @@ __all__ = [
 
 _HOMES = {
     "ApiSettings": "backends.api.settings",
+    "Blame": "core.episodes",
+    "DiscoveryEnvironment": "integrations.environment",
     "Episode": "core.episodes",
     "Facts": "core.items",
+    "Gate": "api.gate",
     "HfSettings": "backends.hf.settings",
     "Item": "core.items",
+    "Mistake": "core.rubric",
     "Model": "core.predictions",
     "Prediction": "core.predictions",
     "Probe": "core.probes",
     "ReadOptions": "data.files.columns",
+    "Rubric": "core.rubric",
     "Run": "api.runs",
     "Score": "core.episodes",
     "Spec": "core.spec",
     "Task": "core.task",
     "TaskFamily": "core.family",
+    "Tool": "core.tools",
     "answer_reward": "integrations.reward",
+    "discovery_rows": "integrations.environment",
     "dry_run": "api.evaluate",
     "load_run": "api.runs",
+    "plan_profile": "api.profile",
     "write_batch": "api.batch",
     "stages_reward": "integrations.reward",
     "write_chat_data": "integrations.chat",

@@ -21,7 +21,8 @@ def runs(tmp_path_factory):
 
 
 def test_the_model_without_the_shortcut_reasons_better_though_both_score_1(runs, command):
-    done = command("report", runs["alphabet"].folder, runs["exact"].folder, "--out", "both.html")
+    folders = runs["alphabet"].folder, runs["exact"].folder
+    done = command("report", *folders, "--out", "both.html", "--verbose")
     assert done.status == 0
     assert "exact reasons better" in done.out
     assert "exact reasons better" in Path("both.html").read_text(encoding="utf-8")

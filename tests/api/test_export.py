@@ -39,7 +39,7 @@ def test_a_study_gives_every_figure_and_table(paper):
     assert {path.name for path in paper.iterdir()} == {
         *(f"{name}.{end}" for name in TABLES.split() for end in ("csv", "md", "tex")),
         *(f"{name}.{end}" for name in FIGURES.split() for end in ("png", "pdf")),
-        *("all-scores.csv", "exported.json"),
+        *("all-scores.csv", "exported.json", "figures.tex"),
     }
     for name in FIGURES.split():
         with Image.open(paper / f"{name}.png") as picture:
@@ -58,7 +58,10 @@ def test_tables_hold_the_runs_figures(paper):
     robust, (low, high) = models["converged"]["robust_f1"], models["converged"]["robust_interval"]
     ends = f"[{low:.2f}, {high:.2f}]"
     assert f"| {robust:.2f} {ends} |" in (paper / "summary.md").read_text(encoding="utf-8")
-    assert rf"${robust:.2f}$ {{\scriptsize ${ends}$}}" in (paper / "summary.tex").read_text()
+    stacked = f"[{low:.2f}{{,}} {high:.2f}]".replace("0.", ".")
+    assert (
+        rf"${robust:.2f}$\\[-2pt]{{\scriptsize ${stacked}$}}" in (paper / "summary.tex").read_text()
+    )
 
 
 def test_the_leak_shows_only_as_a_difference(paper):

@@ -186,8 +186,8 @@ def test_items_are_paired_whatever_their_order_ids_and_groups_names(runs, tmp_pa
 def test_equal_names_copies_and_a_folder_given_twice(runs, tmp_path, caplog):
     copy = shutil.copytree(runs["fair"].folder, tmp_path / "copy")
     board = board_of([runs["fair"], copy, copy / ".." / "copy"])
-    assert [(e.name, e.rank) for e in board.entries] == [("fair (run2)", 1), ("fair (copy)", 1)]
-    assert board.entries[1].notes == ["the same results as fair (run2)"]
+    assert [entry.name for entry in board.entries] == ["fair (run2)", "fair (copy)"]
+    assert (board.ranked, board.entries[1].unranked) == ([], "a repeat of fair (run2)")
     assert "counts once" in caplog.text
 
 

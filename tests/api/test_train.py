@@ -52,8 +52,10 @@ def models(tmp_path_factory):
 
 
 @pytest.fixture
-def trained(command, encoder, splits, models):
+def trained(command, encoder, splits, models, monkeypatch):
     """Gives the folder of a method's model, which the command trains once for all tests."""
+    # So small a reader is sure of nothing, and would leave no answer to compare.
+    monkeypatch.setattr("causeprobe.studies.methods.structured.layout.Reading.SURE_ENOUGH", 0)
 
     def folder(method):
         if not (out := models / method).exists():

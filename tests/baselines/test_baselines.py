@@ -8,10 +8,10 @@ from sklearn.metrics import f1_score
 
 from causeprobe.baselines.boosting import SymmetricTrees
 from causeprobe.baselines.catalogue import baselines_of
-from causeprobe.baselines.claim_only import ClaimOnly
+from causeprobe.baselines.claim_only import fit_claim_only
 from causeprobe.baselines.constant import Chance
 from causeprobe.baselines.hypothesis_only import fit_hypothesis_only
-from causeprobe.baselines.solver import Solver
+from causeprobe.baselines.rule import solver
 from causeprobe.baselines.threshold import best_threshold
 from causeprobe.core.items import Item
 from causeprobe.core.predictions import BaselineData, Examples, Prediction
@@ -72,7 +72,7 @@ def test_on_twins_the_hypothesis_teaches_what_fitting_to_it_would():
     train = Examples(parts * 2, [0] * len(parts) + [1] * len(parts))
     texts, built = [item.text for item in small_data().test[:20]], built_from(train)
     fitted = {
-        "claim-only": ClaimOnly.fit(train, lambda text: facts_in(text).claim, ENTAILMENT.task),
+        "claim-only": fit_claim_only(train, lambda text: facts_in(text).claim, ENTAILMENT.task),
         "hypothesis-only": fit_hypothesis_only(train, train, ENTAILMENT.task),
     }
     for name, model in fitted.items():
@@ -102,6 +102,20 @@ def test_hypothesis_only_learns_the_alphabet_for_letters_that_it_never_saw():
     assert [p.answer for p in found] == [1, 0]
 
 
+def test_hypotheses_with_the_same_weights_in_another_order_tie():
+    rng = np.random.default_rng(0)
+    sentences = [[f"w{row}x{k}" for k in range(9)] for row in range(20)]
+    train = Examples([("", " ".join(words)) for words in sentences], [0, 1] * 10)
+    model = fit_hypothesis_only(train, train, ENTAILMENT.task)
+    weights, columns = 10 * rng.normal(size=9), model.vectorizer.vocabulary_
+    weights -= weights.mean() + 0.1  # large terms with a small sum, whose last digits then vary
+    model.regression.coef_[:] = model.regression.intercept_[:] = 0
+    for words in sentences:
+        model.regression.coef_[0, [columns[word] for word in words]] = rng.permutation(weights)
+    (score,) = set(model.probabilities([part[1] for part in train.parts])[:, 1])
+    assert score == pytest.approx(1 / (1 + np.exp(-weights.sum())))
+
+
 def test_training_items_with_one_label_give_constant_baselines():
     train = Examples.of([i for i in small_data().train if not i.label][:50], ENTAILMENT.task)
     built = built_from(train)
@@ -126,7 +140,7 @@ def test_no_other_threshold_scores_better(task, average):
 def test_the_solver_reads_the_text_and_never_guesses():
     assert answers("solver", "original") == [item.label for item in small_data().test]
     clash = "A correlates with B. A is independent of B. Hypothesis: A directly causes B."
-    assert Solver(facts_in).predict([clash, "Good morning."]) == [
+    assert solver(facts_in).predict([clash, "Good morning."]) == [
         Prediction.certain(0),
         Prediction(None),
     ]

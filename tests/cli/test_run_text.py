@@ -1,17 +1,19 @@
 from copy import deepcopy
+from pathlib import Path
 
-from causeprobe.cli.run_text import model_lines, run_lines
+from causeprobe.cli.run_text import model_line, run_lines
 from tests import planted
 from tests.planted import evaluator_of, small_data, study_run
 
 
 def printed(results):
-    return "\n".join(run_lines(results)).splitlines()
+    return "\n".join(run_lines(results, Path("run"), verbose=True)).splitlines()
 
 
 def test_a_study_prints_each_methods_scores_spread_and_findings():
     results = study_run().results
     lines, model = printed(results), results["models"]["converged"]
+    assert lines[0].startswith("How good: causal-rationale, the best of 4 models, ")
     summary, scores, seeds, heading = [
         line.split() for line in lines if line.split()[:1] == ["converged"]
     ]
@@ -32,7 +34,7 @@ def test_one_model_is_shown_beside_the_solver_with_its_warnings(tmp_path):
     lines = printed(results)
     (control,) = [line.split() for line in lines if line.startswith("no-premise*")]
     assert control[4] == "0.00"
-    assert lines[-1] == r"Warning: red\x1b[31m was trained on the groups of 7 of the test items."
+    assert r"Warning: red\x1b[31m was trained on the groups of 7 of the test items." in lines
     assert all(map(str.isprintable, lines))
 
 
@@ -46,10 +48,6 @@ def test_models_that_met_the_same_test_groups_share_a_warning():
     assert f"{first} and {second} were trained on the groups of 7 of the test items." in text
 
 
-def test_a_finished_model_is_printed_beside_the_best_baseline():
-    models = study_run().results["models"]
-    text = " ".join(model_lines("converged", models["converged"]))
-    best = models["converged"]["probes"]["edit"]["lead"]["over"]
-    own, rival = (models[name]["probes"]["edit"]["f1"] for name in ("converged", best))
-    assert text.startswith(f"converged: score {models['converged']['score']:.2f} [")
-    assert f"edit {own:.2f} ({rival:.2f})" in text
+def test_a_finished_model_gets_a_line_with_its_score():
+    model = study_run().results["models"]["converged"]
+    assert model_line("converged", model).startswith(f"converged: score {model['score']:.2f} [")

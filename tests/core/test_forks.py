@@ -27,14 +27,14 @@ def test_a_slow_job_holds_up_no_other_and_closing_ends_it():
     assert not active_children()
 
 
-def test_a_jobs_error_or_death_is_raised_and_ends_the_others():
+def test_a_jobs_error_or_death_is_its_result_and_ends_no_other():
     def refuse():
         raise InputError("No good.")
 
-    with pytest.raises(InputError, match="No good"):
-        list(side_by_side({"slow": forever, "bad": refuse}, 2))
-    with pytest.raises(RunError, match=r"for big was killed.*--jobs 1"):
-        list(side_by_side({"slow": forever, "big": lambda: os.kill(os.getpid(), 9)}, 2))
+    jobs = {"bad": refuse, "big": lambda: os.kill(os.getpid(), 9), "good": lambda: 7}
+    found = dict(side_by_side(jobs, 2))
+    assert (type(found["bad"]), str(found["bad"]), found["good"]) == (InputError, "No good.", 7)
+    assert "killed" in str(found["big"])
     assert not active_children()
 
 
@@ -50,8 +50,10 @@ def test_an_error_that_cannot_be_pickled_still_says_what_went_wrong(error):
     def fail():
         raise error
 
-    with pytest.raises(RunError, match=rf"odd failed \({type(error).__name__}: .*no luck"):
-        list(side_by_side({"odd": fail}, 2))
+    ((_, found),) = side_by_side({"odd": fail}, 2)
+    assert isinstance(found, RunError)
+    assert str(found).startswith(type(error).__name__)
+    assert "no luck" in str(found)
 
 
 @pytest.mark.parametrize("ctrl_c", [False, True])

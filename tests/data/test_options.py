@@ -48,7 +48,10 @@ def test_help_shows_each_keyword_with_its_meaning():
 
 @pytest.mark.parametrize(
     ("keyword", "hint"),
-    [("varibles", "did you mean variables"), ("wording", "use out, prompt, data")],
+    [
+        ("varibles", "did you mean variables"),
+        ("wording", "use out, prompt, samples, profile, budget, data"),
+    ],
 )
 def test_a_keyword_that_is_not_taken_is_named(tmp_path, keyword, hint):
     with pytest.raises(TypeError, match=f"write_prompts.. has no keyword '{keyword}'; {hint}"):

@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import causeprobe
-from tests.golden import harnesses, items, models, runs, second_release, storage
+from tests.golden import discovery, harnesses, items, models, profile, runs, second_release, storage
 
 
 @contextmanager
@@ -36,6 +36,14 @@ def record_items():
 
 def record_test_set(number):
     storage.save(f"test-set-{number}", _outputs(items.SET_CASES, test_set=number))
+
+
+def record_discovery():
+    storage.save("discovery", _outputs(discovery.CASES))
+
+
+def record_profile():
+    storage.save("profile", profile.texts())
 
 
 def record_runs():
@@ -95,6 +103,8 @@ def record_second_release():
 
 PARTS = {
     "items": record_items,
+    "discovery": record_discovery,
+    "profile": record_profile,
     "runs": record_runs,
     "models": record_models,
     "training": record_training,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.golden import items, storage
+from tests.golden import discovery, items, profile, storage
 
 
 @pytest.mark.parametrize("case", items.CASES)
@@ -25,3 +25,12 @@ def test_a_test_set_keeps_its_texts(number, case):
     )
     assert list(found) == list(recorded)
     storage.assert_kept(recorded, found)
+
+
+@pytest.mark.parametrize("case", discovery.CASES)
+def test_discovery_keeps_its_texts(case):
+    storage.assert_kept(storage.load("discovery")[case], discovery.CASES[case]())
+
+
+def test_the_default_profile_keeps_its_texts():
+    storage.assert_kept(storage.load("profile"), profile.texts())

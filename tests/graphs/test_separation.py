@@ -5,8 +5,9 @@ import pytest
 
 from causeprobe.graphs.bits import set_bits
 from causeprobe.graphs.dag import Dag
+from causeprobe.graphs.family import Family
 from causeprobe.graphs.sampling import ordered_dag, shuffled_names
-from causeprobe.graphs.separation import is_d_separated, separating_sets
+from causeprobe.graphs.separation import separated_each, separated_in, separating_sets
 from tests.oracle import Graph, all_dags, mask
 
 
@@ -27,7 +28,8 @@ def test_larger_dags_agree_with_networkx(size):
         for _ in range(30):
             x, y, *given = rng.sample(range(size), rng.randint(2, size))
             expected = nx.is_d_separator(graph.nx, x, y, set(given))
-            assert is_d_separated(dag, x, y, mask(given)) == expected
+            assert separated_in(Family.of([dag]), x, mask(given))[y] == expected
+            assert separated_each(dag, [(x, y, mask(given))]) == [expected]
             assert table[min(x, y), max(x, y)] >> mask(given) & 1 == expected
             answers.add(expected)
     assert answers == {True, False}

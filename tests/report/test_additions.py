@@ -126,7 +126,7 @@ def test_a_run_outlives_its_family(tmp_path, classes, headline, probes):
     header = summary[0].split(",")
     assert len(set(header)) == len(header)
     assert next(csv.DictReader(summary))[f"robust {family.task.metric}"] == "1.0"
-    for text in (prose(report.path), "\n".join(run_lines(run.results))):
+    for text in (prose(report.path), "\n".join(run_lines(run.results, run.folder, verbose=True))):
         assert not re.findall(r"F1|DAG|paraphrase|rename|swap|variables|any claim|by claim", text)
     assert ("labelled 1." in prose(report.path)) == family.task.is_binary
     by_label = run.to_frame(by=Formats(family).class_column or "label").query("model == 'exact'")

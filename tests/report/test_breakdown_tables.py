@@ -76,7 +76,8 @@ def expected(score, numbers, skill=4):
 def test_each_place_has_the_scores_by_rung_with_and_without_the_disputed_items(runs, tmp_path):
     whole = expected(sk.accuracy_score, NUMBERS[60:])
     undisputed = expected(sk.accuracy_score, [n for n in NUMBERS[60:] if label(n) == n % 2])
-    rows = [line.split() for line in run_lines(runs[0].results) if line.startswith("rung 2")]
+    lines = run_lines(runs[0].results, runs[0].folder, verbose=True)
+    rows = [line.split() for line in lines if line.startswith("rung 2")]
     assert [row[2:4] for row in rows] == [["60", f"{whole:.2f}"], ["54", f"{undisputed:.2f}"]]
     page = runs[0].report.read_text(encoding="utf-8")
     for heading, value in (("All items", whole), ("Undisputed items", undisputed)):
@@ -105,9 +106,10 @@ def test_the_figure_has_balanced_accuracy_at_each_size_that_has_both_labels(runs
 
 def test_the_terminal_has_the_sizes_for_the_scaling_suite_alone(runs, command):
     results = runs[0].results
-    assert sum(" variables " in line for line in run_lines(results)) == 4
-    assert not any("variables" in line for line in run_lines(results | {"settings": {}}))
-    printed = command("report", *(run.folder for run in runs)).out
+    for settings, sizes in ((results["settings"], 4), ({}, 0)):
+        lines = run_lines(results | {"settings": settings}, runs[0].folder, verbose=True)
+        assert sum(bool(re.match(r"\d variables ", line)) for line in lines) == sizes
+    printed = command("report", *(run.folder for run in runs), "--verbose").out
     assert re.search(r"balanced accuracy by number of variables +2 +3 +4 +5\nm6 ", printed)
 
 

@@ -61,7 +61,7 @@ def test_a_leaderboard_compares_on_the_items_that_a_baseline_reads(runs, command
     assert (entry.margin_over, entry.margin.value) == (COUNTS, pytest.approx(own - theirs))
     assert (beside[SOLVER].score.value, beside[SOLVER].items) == (1, READ)
     assert beside[COUNTS].score.value == pytest.approx(theirs)
-    printed = " ".join(command("report", run.folder, "--metric", "score").out.split())
+    printed = " ".join(command("report", run.folder, "--metric", "score", "--verbose").out.split())
     for text in (printed, Path("report.html").read_text(encoding="utf-8")):
         assert f"its margin is on the {READ} items that {COUNTS} reads" in text
         assert f"on the {READ} items that it reads" in text
@@ -88,7 +88,8 @@ def test_a_runs_tables_keep_figures_on_other_items_apart(runs):
     assert [each.value for each in sizes.solver] == [1] * len(sizes.slices)
     rows = rows_read(runs["model"], "model").query("probe == 'original'")
     expected = f"model {SOLVER} {READ} {f1_score(rows.label, rows.prediction):.2f} 1.00"
-    assert expected in " ".join(" ".join(run_lines(runs["model"].results)).split())
+    lines = run_lines(runs["model"].results, runs["model"].folder, verbose=True)
+    assert expected in " ".join(" ".join(lines).split())
 
 
 def test_an_earlier_releases_figures_that_count_unread_items_as_wrong_are_left_out(runs):
@@ -98,4 +99,5 @@ def test_an_earlier_releases_figures_that_count_unread_items_as_wrong_are_left_o
     results = results_of(Run(runs["model"].folder, stored))
     assert not any(SOLVER in row[0] for row in score_tables.summary(results).rows)
     assert SOLVER not in Subjects.of_run(results).by_size().baselines
-    assert f"An earlier causeprobe scored {SOLVER} as wrong" in " ".join(run_lines(stored))
+    printed = " ".join(run_lines(stored, runs["model"].folder))
+    assert f"An earlier causeprobe scored {SOLVER} as wrong" in printed

@@ -68,14 +68,14 @@ def cut_tables(page):
 
 
 @pytest.mark.parametrize("width", [380, 1400])
-def test_the_page_fits_the_window_and_starts_with_the_findings(visit, width):
+def test_the_page_fits_the_window_and_starts_with_the_opening(visit, width):
     page = visit(study_run().report, width)
     assert page.locator("h2").all_inner_texts() == [
-        *("Findings", "Scores by probe", "Scores by kind of item", "Controls", "Training"),
-        "Rationales",
+        *("Findings", "Scores under each change", "Scores by kind of item"),
+        *("With the evidence spoiled", "Training", "Rationales"),
         *("Beside the reference study", "Where the models broke", "All figures"),
     ]
-    assert page.locator(".tag").first.bounding_box()["y"] < 500
+    assert page.locator(".opening code").bounding_box()["y"] < 500
     open_all(page)
     assert overflow(page) <= 0
     assert width == 380 or not cut_tables(page)
@@ -92,7 +92,7 @@ def test_twins_are_drawn_by_distance_and_a_missed_pair_is_legible(visit, width):
     pair = page.locator("details.twins").first
     assert pair.locator(".shared .text").is_hidden()
     assert pair.locator("mark:visible").count() >= 2
-    assert pair.locator(".tag").all_inner_texts() == ["sees-1: 1"] * 2
+    assert pair.locator(".tag").all_inner_texts() == ["sees-1: yes"] * 2
     assert pair.locator(".bad").count() == 1
     assert pair.locator(".reply").first.inner_text() == twin_runs.REPLY
     one, other = pair.locator(".graph").all()

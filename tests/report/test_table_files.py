@@ -47,8 +47,9 @@ def test_latex_escapes_what_it_would_run():
     assert (
         r"{[}a]{*}b{*} \textbar{} \textless{}script\textgreater{}x\textless{}/script\textgreater{} "
         r"`c` \textbackslash{}input\{d\} \$e\$ 5\% \#1 f\_g\_ \& \textasciitilde{}"
-        r"\textasciicircum{} & $-12.5\%$ {\scriptsize $[-25.0\%, +50.0\%]$} \\"
-    ) in as_latex(table_of(AWKWARD)).splitlines()
+        r"\textasciicircum{}\strut} & -- \\"
+    ) in as_latex(table_of(AWKWARD))
+    assert r"a & $-12.5\%$ {\scriptsize $[-25.0\%, +50.0\%]$} \\" in as_latex(table_of("a"))
 
 
 def test_latex_compiles(tmp_path):

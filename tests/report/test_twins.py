@@ -2,7 +2,9 @@
 
 import csv
 import json
+import re
 import shutil
+from dataclasses import replace
 
 import causeprobe
 from causeprobe.api.runs import results_of
@@ -15,9 +17,10 @@ from tests.report.twin_runs import evaluator, sees_as_far_as
 ACCURACIES = [1, 1, 0.5, 0.5, 0.5]
 
 
-def test_the_terminal_leads_with_score_and_reach_and_then_the_distances():
+def test_the_verbose_terminal_has_score_and_reach_and_then_the_distances():
     results = sees_as_far_as(1).results
-    rows = [line.split() for line in "\n".join(run_lines(results)).splitlines()]
+    printed = "\n".join(run_lines(results, sees_as_far_as(1).folder, verbose=True))
+    rows = [line.split() for line in printed.partition("\n\n")[2].splitlines()]
     model = results["models"]["sees-1"]
     assert rows[2][:6] == ["model", "score", "over", "best", "baseline", "reach"]
     assert rows[3][1:8:3] == [
@@ -50,7 +53,16 @@ def test_the_figure_and_the_files_hold_each_models_accuracy_by_distance(tmp_path
     causeprobe.export([sees_as_far_as(1), sees_as_far_as(4)], tmp_path)
     best, second, *_ = csv.DictReader((tmp_path / "scores-by-twins.csv").read_text().splitlines())
     assert (best["model"], best["distance 4"], second["distance 4"]) == ("sees-4", "1.0", "0.5")
-    assert " & 4 or more " in (tmp_path / "leaderboard.tex").read_text()
+    assert r"}4 or more\\" in (tmp_path / "leaderboard.tex").read_text()
+
+
+def test_the_figure_draws_a_methods_other_seeds_in_its_panel():
+    results, other = results_of(sees_as_far_as(1)), results_of(sees_as_far_as(4)).models["sees-4"]
+    models = {**results.models, "sees-1@43": replace(other, repeat_of="sees-1")}
+    (axes,) = charts.curves(Subjects.of_run(replace(results, models=models)).by_twins()).axes
+    lines = {line.get_label(): list(line.get_ydata()) for line in axes.lines}
+    assert (lines["model, with 95 % interval"], lines["other seeds"]) == (ACCURACIES, [1] * 5)
+    assert max(lines["best baseline"]) < 0.75
 
 
 def test_a_missed_pair_is_two_twins_with_each_sentence_shown_once():
@@ -80,9 +92,9 @@ def test_a_verdict_of_an_earlier_release_is_said_not_to_be_earned_on_twins(tmp_p
     copy = shutil.copytree(run.folder, tmp_path / "copy")
     printed = command("report", run.folder, copy).out
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    for text in (printed, page, run._repr_html_(), "\n".join(run_lines(run.results))):
+    for text in (printed, page, run._repr_html_(), "\n".join(run_lines(run.results, copy))):
         assert text.count("holds up (not earned on twins)") >= 1
         assert "An earlier causeprobe said" in text
     assert 'class="tag good">holds up' not in page
-    assert "ranked by score" in printed
+    assert re.search(r"model +score", printed)
     assert causeprobe.compare([run, copy])[0].score.first == 1

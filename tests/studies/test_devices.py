@@ -23,10 +23,13 @@ from tests import accelerator
 import causeprobe
 from causeprobe.backends.hf.devices import on_device
 from causeprobe.studies.backend import TrainedBackend
-from causeprobe.backends.base import BackendOptions
+from causeprobe.backends.options import BackendOptions
 from causeprobe.core.text import split_text
 from causeprobe.studies.catalogue import METHODS
+from causeprobe.studies.methods.structured.layout import Structured
 from tests.sample_rows import TEXTS
+
+Structured.SURE_ENOUGH = 0  # so small a model is sure of nothing
 
 def refusal(operation):
     try:
@@ -60,6 +63,8 @@ found["refusals"] = list(map(refusal, [
     lambda logits: logits.long().random_(-(2**63), None),
     lambda logits: logits.double(),
     lambda logits: logits + torch.ones(4),
+    lambda logits: torch.nn.utils.get_total_norm(logits, foreach=True),
+    lambda logits: torch.nn.functional.embedding_bag(logits[0].long(), logits[0]),
 ]))
 print(json.dumps(found))
 """
@@ -92,7 +97,7 @@ def test_a_method_trains_on_an_accelerator_and_answers_there_as_on_the_cpu(simul
 
 @needs_a_simulator
 def test_the_simulated_device_refuses_what_real_ones_do(simulated):
-    causes = ["nll_loss2d", "cumsum", "64 bits", "float64", "two devices"]
+    causes = ["nll_loss2d", "cumsum", "64 bits", "float64", "two devices", "foreach", "_bag"]
     for cause, refusal in zip(causes, simulated["refusals"], strict=True):
         assert cause in refusal
     assert simulated["cublas"] == ":4096:8"

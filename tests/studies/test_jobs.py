@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import signal
+import weakref
 
 import pytest
 from tokenizers import Tokenizer
@@ -34,3 +35,18 @@ def test_a_job_does_not_wait_for_the_threads_of_its_parents_tokenizer(encoder, m
     tokenizer = Tokenizer.from_file(str(encoder / "tokenizer.json"))
     count()
     assert dict(run_all({"a": count_or_die, "b": count_or_die}, 2)) == {"a": 64, "b": 64}
+
+
+def test_a_failed_job_leaves_its_memory_to_the_next():
+    class Model:
+        pass
+
+    held = weakref.WeakSet()
+
+    def fail():
+        held.add(model := Model())
+        raise MemoryError(type(model))
+
+    found = dict(run_all({"first": fail, "second": lambda: len(held)}, 1))
+    assert isinstance(found["first"], MemoryError)
+    assert found["second"] == 0

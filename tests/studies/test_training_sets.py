@@ -15,8 +15,10 @@ from causeprobe.graphs.bits import members
 from causeprobe.studies.catalogue import method_named, recipe_for
 from causeprobe.studies.methods import augmented
 from causeprobe.studies.methods.structured.masking import mask
+from causeprobe.studies.supervision.augmentation import vary
+from causeprobe.studies.supervision.glossary import BankGlossary
 from causeprobe.studies.supervision.signals import Changes
-from causeprobe.studies.supervision.supervisor import Supervision
+from causeprobe.studies.supervision.steps import steps_for
 from causeprobe.tasks.entailment.language.wordings import ASSERTIONS, HELD_OUT_STYLES, Wording
 from causeprobe.tasks.entailment.probes.invariant import WORD_NAMES
 from tests.families import ENTAILMENT
@@ -35,7 +37,7 @@ def epochs_of(method, items, words=WORDS):
     return method_named(method).examples(ENTAILMENT, items, [], recipe, words).for_epoch
 
 
-@pytest.mark.parametrize("method", ["converged", "augmented", "privileged", "irm", "structured"])
+@pytest.mark.parametrize("method", ["converged", "augmented", "privileged", "irm"])
 def test_labels_are_those_of_the_text_and_groups_stay_in_training(train, monkeypatch, method):
     # The parser does not know the training wordings, which change no meaning.
     unworded = replace(augmented._EVERY_CHANGE, reword=0, reword_claim=0)
@@ -46,7 +48,7 @@ def test_labels_are_those_of_the_text_and_groups_stay_in_training(train, monkeyp
 
     assert [facts.verdict.label for facts in solved] == list(examples.targets)
     assert {group_for(train[0], facts) for facts in solved} <= groups
-    assert len(solved) == len(train) * (2 if method == "structured" else 1)
+    assert len(solved) == len(train)
 
 
 def test_an_epoch_is_new_but_repeatable_and_avoids_the_names_of_the_words_probe(train):
@@ -58,6 +60,14 @@ def test_an_epoch_is_new_but_repeatable_and_avoids_the_names_of_the_words_probe(
     text = " ".join(premise for premise, _ in [*first.parts, *second.parts])
     assert "guitar" in text
     assert set(re.findall(r"\w+", text)).isdisjoint(kept)
+
+
+def test_privileged_differs_from_augmented_in_the_derivation_alone(train):
+    plain, derived = (epochs_of(method, train)(2) for method in ("augmented", "privileged"))
+    assert (plain.parts, plain.targets) == (derived.parts, derived.targets)
+    assert plain.steps == [replace(row, evidence=(), facts=()) for row in derived.steps]
+    recipe = replace(recipe_for("privileged", ENTAILMENT), penalty=0)
+    assert recipe == recipe_for("augmented", ENTAILMENT)
 
 
 def test_the_alphabet_predicts_the_label_in_one_environment_only(train):
@@ -81,11 +91,11 @@ def test_no_training_sentence_is_one_of_the_paraphrase_probe(train):
     tested |= {words(r.form) for r in ASSERTIONS if r.wording is Wording.PARAPHRASE}
     for style in HELD_OUT_STYLES:
         tested |= {words(style.marginal.form), words(style.marginal.opposite_form)}
-    glossary, rng = epochs_of("structured", train)(1).glossary, Random(0)
+    glossary, rng = BankGlossary(WORDS), Random(0)
     taught = [gloss.text for _ in range(5000) for gloss in glossary.sentences(rng)]
     taught += [
         s
-        for parts in epochs_of("augmented", train)(1).parts
+        for parts in epochs_of("augmented", train)(2).parts
         for p in parts
         for s in sentences_of(p)
     ]
@@ -95,7 +105,7 @@ def test_no_training_sentence_is_one_of_the_paraphrase_probe(train):
 
 
 def test_the_steps_point_at_the_names_and_sentences_of_reworded_items(train):
-    steps = epochs_of("privileged", train)(1).steps
+    steps = epochs_of("privileged", train)(2).steps
     separated = 0
     for row in steps:
         sentences, (x, y) = sentences_of(row.item.premise), row.names
@@ -111,7 +121,7 @@ def test_the_steps_point_at_the_names_and_sentences_of_reworded_items(train):
 def test_the_steps_agree_with_a_collider_worked_by_hand():
     claims = ["A directly causes C.", "C directly causes A.", "A directly causes B."]
     items = [Item.from_text(text_of(COLLIDER, claim)) for claim in claims]
-    steps = Supervision().vary_with_steps(items, Changes(), Random(0))
+    steps = [steps_for(row, derived=True) for row in vary(items, Changes(), Random(0))]
     # adjacent; X and Y collide; X is a colliding parent of Y; Y is one of X
     assert [row.facts[:4] for row in steps] == [(1, 0, 1, 0), (1, 0, 0, 1), (0, 1, 0, 0)]
     assert [row.names for row in steps] == [("A", "C"), ("C", "A"), ("A", "B")]

@@ -10,8 +10,9 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from causeprobe.baselines.catalogue import SOLVER
 from causeprobe.core.atomic import check_replaceable, replacing_files_in, write_json, write_text
-from causeprobe.core.errors import InputError, first_line
+from causeprobe.core.errors import InputError, RunError, first_line
 from causeprobe.core.offers import Diagnosing, Formats
 from causeprobe.core.paths import user_path
 from causeprobe.core.task import Task
@@ -33,8 +34,15 @@ from causeprobe.evaluation.storage.predictions_file import (
     read_predictions,
     write_predictions,
 )
+from causeprobe.evaluation.storage.profile_results import PROFILE, ProfileResults
 from causeprobe.evaluation.storage.results import Results
-from causeprobe.evaluation.storage.results_file import FORMAT, RESULTS_FILE, as_stored, results_from
+from causeprobe.evaluation.storage.results_file import (
+    FORMAT,
+    RESULTS_FILE,
+    as_stored,
+    from_stored,
+    results_from,
+)
 from causeprobe.report.metric_tables import all_scores, by_slice
 from causeprobe.report.page import is_report, render_report, render_summary
 from causeprobe.version import __version__
@@ -59,12 +67,20 @@ class Run:
     def report(self) -> Path:
         return self.folder / REPORT_FILE
 
+    @property
+    def is_profile(self) -> bool:
+        return bool(self.results["settings"].get("command") == PROFILE)
+
     def to_frame(self, by: str | Sequence[str] | None = None) -> "pandas.DataFrame":
         """A row for each model and probe, with each metric and the ends of its interval.
 
         ``by`` splits each row by ``"claim"``, ``"size"``, ``"voice"``, a column of the data, or a
         list of those. The rows then have the main metrics.
+
+        A profile has a row for each model and ability.
         """
+        if self.is_profile:
+            return _pandas().DataFrame(_ability_rows(profile_of(self), by))
         results, pandas = results_of(self), _pandas()
         if not by:
             header, *rows = all_scores(results).flat()
@@ -92,12 +108,37 @@ class Run:
         return _pandas().DataFrame(lines)
 
     def _repr_html_(self) -> str:
-        return render_summary(results_of(self), self.report)
+        return render_summary(any_results(self), self.report)
+
+
+class IncompleteError(RunError):
+    """Some requests failed, and the ``run`` was written without their replies."""
+
+    run: Run
+
+
+def _ability_rows(results: ProfileResults, by: object) -> Iterator[dict[str, object]]:
+    if by:
+        raise InputError("A profile is split by ability alone; leave out by.")
+    for name, model in results.models.items():
+        for ability, own in model.abilities.items():
+            low, high = own.interval or (None, None)
+            row = {"model": name, "ability": ability, "n": own.n, "score": own.score}
+            yield row | {"score_low": low, "score_high": high, "shallow_rule": own.shallow.score}
 
 
 def results_of(run: Run) -> Results:
     with _explaining_damage(run.folder / RESULTS_FILE):
         return results_from(run.results)
+
+
+def profile_of(run: Run) -> ProfileResults:
+    with _explaining_damage(run.folder / RESULTS_FILE):
+        return from_stored(ProfileResults, run.results)
+
+
+def any_results(run: Run) -> Results | ProfileResults:
+    return profile_of(run) if run.is_profile else results_of(run)
 
 
 def task_of(results: Results) -> Task:
@@ -135,6 +176,14 @@ def _is_results(path: Path) -> bool:
         return "".join(file.read(100).split()).startswith(f'{{"format":{FORMAT},"subjects":')
 
 
+def versions() -> dict[str, str]:
+    return {
+        "causeprobe": __version__,
+        "python": platform.python_version(),
+        **{each.name: each.version for name in _LIBRARIES for each in distributions(name=name)},
+    }
+
+
 def save_run(
     folder: Path,
     evaluator: Evaluator,
@@ -156,11 +205,7 @@ def save_run(
         subjects=[model.name for model in models if not model.result.repeat_of],
         seed=evaluator.seed,
         settings={**settings, "resamples": RESAMPLES},
-        versions={
-            "causeprobe": __version__,
-            "python": platform.python_version(),
-            **{each.name: each.version for name in _LIBRARIES for each in distributions(name=name)},
-        },
+        versions=versions(),
         task=task.name,
         headline=task.headline,
         classes=tuple(task.classes),
@@ -168,6 +213,7 @@ def save_run(
         robust_probes=family.robust_probes,
         warnings=list(evaluator.warnings()),
         columns=list(breakdowns.columns),
+        reasoners=tuple(dict.fromkeys([SOLVER, *Diagnosing(family).reasoning_baselines])),
         data=evaluator.data_summary(),
         probes={name: evaluator.probe_summary(name) for name in evaluator.probed},
         models=related_results(everyone, evaluator.resampler, evaluator.seed),
@@ -176,17 +222,27 @@ def save_run(
         facts = (row.facts for row in evaluator.probed["original"].rows)
         sizes = Counter(each.size for each in facts if each and each.size)
         results = replace(results, ceiling=Diagnosing(family).ceiling(sizes, evaluator.seed))
-    run = Run(folder, as_stored(results))
-    with replacing_files_in(folder, marker=RESULTS_FILE) as draft:
+    with saving(folder, results, before_replacing) as (run, draft):
         predictions = {model.name: model.predictions for model in everyone}
         write_predictions(
             draft / PREDICTIONS_FILE, task, evaluator.probed, predictions, family.test_set
         )
         breakdowns.write(draft / BREAKDOWNS_FILE)
-        write_text(draft / REPORT_FILE, render_report({folder.resolve().name: results_of(run)}))
+    return run
+
+
+@contextmanager
+def saving(
+    folder: Path, results: Results | ProfileResults, before_replacing: Callable[[], None]
+) -> Iterator[tuple[Run, Path]]:
+    """Yield the run and a folder for its answers. They, its page and its results move in whole."""
+    run, title = Run(folder, as_stored(results)), folder.resolve().name
+    with replacing_files_in(folder, marker=RESULTS_FILE) as draft:
+        yield run, draft
+        page = render_report({title: any_results(run)}, folders={title: folder})
+        write_text(draft / REPORT_FILE, page)
         write_json(draft / RESULTS_FILE, run.results)
         before_replacing()
-    return run
 
 
 @contextmanager
@@ -212,7 +268,7 @@ def reading(path: Path) -> Iterator[Path]:
 
 
 def load_run(folder: str | Path) -> Run:
-    """Open a folder written by ``evaluate`` or ``study``."""
+    """Open a folder written by ``profile``, ``evaluate`` or ``study``."""
     path = user_path(folder)
     with reading(path if path.is_file() else path / RESULTS_FILE) as path:
         stored = json.loads(path.read_text(encoding="utf-8"))
@@ -221,5 +277,6 @@ def load_run(folder: str | Path) -> Run:
                 f"{path} has format {stored['format']:d}, and this causeprobe reads format "
                 f"{FORMAT}; upgrade causeprobe."
             )
-        results_from(stored)
-    return Run(path.parent, stored)
+        run = Run(path.parent, stored)
+        any_results(run)
+    return run

@@ -22,6 +22,7 @@ _PROMPT = re.compile(r"\n\r?\n|\sPremise:")
 def solve(
     text: str,
     *,
+    plan: bool = False,
     draw: str | Path | None = None,
     task: str | None = None,
     item_pattern: str | None = None,
@@ -30,6 +31,9 @@ def solve(
 
     The solution has a ``verdict``, a ``label``, a ``reason``, what was ``read``, and the fields of
     its family, which is ``task`` or else the first that can read the text.
+
+    With ``plan`` the text is a premise and any results so far. The solution then has the best next
+    ``target``, its ``ties``, the interventions still ``expected`` and the number of ``dags``.
 
     Every word must be understood, since the words round an item can change its question. In a
     prompt that causeprobe did not write, mark the item with the regular expression
@@ -48,7 +52,12 @@ def solve(
         text = marked_item(text, item_pattern)
     elif Messages.are_in(text):
         text = Messages(text).asked
-    family, solution = _solved(text, family_named(task) if task else None)
+    wanted = family_named(task) if task else None
+    if plan:
+        wanted = wanted or next(each for each in families() if Explaining(each).is_planning)
+        if not Explaining(wanted).is_planning:
+            raise InputError(f"The {wanted.name} task plans nothing; leave out --task or --plan.")
+    family, solution = _solved(text, wanted)
     if draw is not None:
         from causeprobe.report.drawing import save_pictures
 
@@ -79,7 +88,8 @@ def _item_in_own_prompt(text: str, family: TaskFamily) -> str | None:
         own = Prompting(version)
         for name in (DIRECT, STEP_BY_STEP, *own.prompts):
             prompt = load_prompt(name, version.task, version.definitions, own.prompts)
-            definitions, _, item = text.partition(prompt.filled(definitions="", input=""))
-            if item and definitions == own.definitions_for(item):
+            head = version.definitions if text.startswith(version.definitions) else ""
+            rest, _, item = text[len(head) :].partition(prompt.filled(definitions="", input=""))
+            if item and head + rest == own.definitions_for(item):
                 return item
     return None

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
-from causeprobe.backends.base import Backend, BackendOptions, Plan, Queries, Responses
+from causeprobe.backends.base import Backend, Plan, Queries, Responses
+from causeprobe.backends.options import BackendOptions
 from causeprobe.backends.reading import read_reply
 from causeprobe.core.episodes import Conversation
 from causeprobe.core.errors import InputError, quote
@@ -78,7 +79,7 @@ def _is_missing(value: object) -> bool:
 class FunctionBackend(Backend):
     """A function, or an object with ``predict``, which ``make`` gives when it is first needed."""
 
-    OPTIONS = ("prompt", "pattern")
+    OPTIONS = ("prompt", "answer_pattern")
     is_shared = True
 
     def __init__(self, name: str, make: Callable[[], object], options: BackendOptions) -> None:
@@ -102,6 +103,6 @@ class FunctionBackend(Backend):
 
     def answer(self, queries: Queries) -> Responses:
         texts = list(map(str, self._asked(queries)))
-        predictions = ask_function(self._function, texts, queries.task, self.options.pattern)
+        predictions = ask_function(self._function, texts, queries.task, self.options.answer_pattern)
         prompt = queries.prompt() if self.options.prompt else None
         return Responses(predictions, {"kind": "function"}, prompt)

@@ -1,15 +1,17 @@
 """Replies that cost time or money, kept on disk from the moment they arrive."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from threading import Lock
+from typing import Any
 
 from causeprobe.core.atomic import check_replaceable, make_folder
 from causeprobe.core.episodes import Conversation
 from causeprobe.core.seeds import digest
+from causeprobe.core.tools import Tool
 
 TOO_LONG = "too long"
 CUT_OFF = "cut off"
@@ -40,6 +42,13 @@ FAULT_WARNINGS: Mapping[str, str] = {
 _LINE_START = b'{"key": "'
 
 
+@dataclass(frozen=True, slots=True)
+class WithTools(Conversation):
+    """A conversation in which the model makes its moves by calling ``tools``."""
+
+    tools: tuple[Tool, ...] = ()
+
+
 @dataclass(frozen=True)
 class Reply:
     """A model's reply, or the lack of one.
@@ -50,6 +59,11 @@ class Reply:
     ``unknown_ending`` is a finish reason that says neither "finished" nor "out of tokens".
     ``fingerprint`` is the server's own, and ``listed`` a hash of what its list of models says of
     the weights. ``session`` counts the runs that have written to the store; it may be 0, unknown.
+
+    ``message`` is the server's whole one, if it calls tools. ``cost`` is the server's own figure.
+    The request had so many ``characters``, if it may have been paid for. It was for ``task`` in
+    ``run``, was ``started`` by its session's clock, and took ``seconds``. A cap on cost kept room
+    for ``limit`` tokens of reply.
     """
 
     text: str | None = None
@@ -65,6 +79,14 @@ class Reply:
     fingerprint: str | None = None
     listed: str | None = None
     session: int = 0
+    message: dict[str, Any] | None = None
+    cost: float | None = None
+    characters: int = 0
+    limit: int = 0
+    task: str = ""
+    run: str | None = None
+    started: float = 0
+    seconds: float = 0
 
 
 def token_counts(replies: Collection[Reply]) -> dict[str, int]:
@@ -86,8 +108,8 @@ class ReplyStore:
         self._asker = json.dumps(asker, sort_keys=True)
         self._replies: dict[str, Reply] = {}
         self._lines: list[tuple[str, Reply]] = []
-        self._written: dict[str, int] = {}
-        self._lock = Lock()
+        self._places: dict[str, list[int]] = defaultdict(list)
+        self._keys: dict[Conversation, str] = {}
         stored = path.read_bytes() if path.exists() else b""
         for line in stored.splitlines():
             with suppress(ValueError, KeyError, TypeError):  # a line that a kill left unfinished
@@ -97,45 +119,58 @@ class ReplyStore:
         self._gap = "\n" if stored and not stored.endswith(b"\n") else ""
 
     def get(self, conversation: Conversation) -> Reply | None:
-        return self._replies.get(self._key(conversation))
+        return self._replies.get(self.key(conversation))
 
     def __getitem__(self, conversation: Conversation) -> Reply:
-        return self._replies[self._key(conversation)]
+        return self._replies[self.key(conversation)]
 
     def missing(self, conversations: Iterable[Conversation]) -> list[Conversation]:
         """The distinct conversations still to ask: new ones first, then those tried longest ago."""
-        keys = {conversation: self._key(conversation) for conversation in conversations}
+        keys = {conversation: self.key(conversation) for conversation in conversations}
         known = {conversation: self._replies.get(key) for conversation, key in keys.items()}
         missing = [m for m, reply in known.items() if reply is None or reply.fault in LACKING]
-        return sorted(missing, key=lambda conversation: self._written.get(keys[conversation], -1))
+        return sorted(missing, key=lambda each: max(self._places[keys[each]], default=-1))
 
     def history(self, conversations: Iterable[Conversation]) -> list[Reply]:
         """All the replies ever stored for these conversations, in the order of their arrival."""
-        keys = set(map(self._key, conversations))
-        return [reply for key, reply in self._lines if key in keys]
+        places = {at for each in conversations for at in self._places[self.key(each)]}
+        return [self._lines[at][1] for at in sorted(places)]
+
+    def of_run(self, run: str) -> list[Reply]:
+        return [reply for _, reply in self._lines if reply.run == run]
 
     def pass_over(self, is_outdated: Callable[[Reply], bool]) -> None:
         """Go by the other lines alone, as if those replies had never come."""
         self._replies = {key: reply for key, reply in self._lines if not is_outdated(reply)}
 
     def add(self, conversation: Conversation, reply: Reply) -> None:
-        key = self._key(conversation)
-        fields = {name: value for name, value in asdict(reply).items() if value not in (None, 0)}
-        with self._lock:
-            if not self.path.exists():
-                make_folder(self.path.parent)
-            with self.path.open("a", encoding="utf-8", newline="\n") as file:
-                file.write(f"{self._gap}{json.dumps({'key': key, 'reply': fields})}\n")
-            self._gap = ""
-            self._remember(key, reply)
+        self._append(self.key(conversation), reply)
+
+    def set_aside(self, reply: Reply) -> None:
+        """Keep for its cost alone a reply that answers nothing."""
+        self._append("", reply)
+
+    def _append(self, key: str, reply: Reply) -> None:
+        fields = {name: v for name, v in vars(reply).items() if v != getattr(Reply, name)}
+        if not self.path.exists():
+            make_folder(self.path.parent)
+        with self.path.open("ab") as file:
+            file.write(f"{self._gap}{json.dumps({'key': key, 'reply': fields})}\n".encode())
+        self._gap = ""
+        self._remember(key, reply)
 
     def _remember(self, key: str, reply: Reply) -> None:
+        self._places[key].append(len(self._lines))
         self._lines.append((key, reply))
-        self._replies[key], self._written[key] = reply, len(self._lines)
+        self._replies[key] = reply
 
-    def _key(self, conversation: Conversation) -> str:
-        sample = [conversation.sample] if conversation.sample else []
-        return digest([self._asker, *conversation.turns, *sample])[:32]
+    def key(self, conversation: Conversation) -> str:
+        if (key := self._keys.get(conversation)) is None:
+            sample = [conversation.sample] if conversation.sample else []
+            tools = conversation.tools if isinstance(conversation, WithTools) else ()
+            parts = [self._asker, *conversation.turns, *sample, *tools]
+            key = self._keys[conversation] = digest(parts)[:32]
+        return key
 
 
 def _is_store(path: Path) -> bool:

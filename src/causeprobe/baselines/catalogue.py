@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from causeprobe.baselines.claim_only import ClaimOnly
+from causeprobe.baselines.claim_only import fit_claim_only
 from causeprobe.baselines.constant import Chance, Constant, base_rates
-from causeprobe.baselines.replying import commonest_reply, right_reply
-from causeprobe.baselines.solver import Solver
+from causeprobe.baselines.rule import commonest_reply, right_reply, solver
 from causeprobe.baselines.twins import are_twins
 from causeprobe.core.family import TaskFamily
 from causeprobe.core.predictions import BaselineData, Model, Prediction
@@ -35,7 +34,7 @@ def _at_base_rates(given: BaselineData) -> Model:
 def _claim_only(given: BaselineData) -> Model:
     if are_twins(given.train):
         return _EVEN
-    return ClaimOnly.fit(
+    return fit_claim_only(
         given.train, lambda t: f.claim if (f := given.read(t)) else None, given.task
     )
 
@@ -50,8 +49,8 @@ def _hypothesis_only(given: BaselineData) -> Model:
 
 def baselines_of(family: TaskFamily) -> dict[str, Builder]:
     if family.task.is_open:
-        solver = {SOLVER: right_reply} if family.is_solvable else {}
-        return {MAJORITY: commonest_reply, **family.baselines, **solver}
+        exact = {SOLVER: family.baselines.get(SOLVER, right_reply)} if family.is_solvable else {}
+        return {MAJORITY: commonest_reply, **family.baselines, **exact}
     is_binary = family.task.is_binary
     builders: dict[str, Builder | None] = {
         MAJORITY: _majority,
@@ -60,7 +59,7 @@ def baselines_of(family: TaskFamily) -> dict[str, Builder]:
         "baseline:claim-only": _claim_only if family.has_exact_labels else _at_base_rates,
         "baseline:hypothesis-only": _hypothesis_only,
         **family.baselines,
-        SOLVER: (lambda given: Solver(given.read, len(given.task.classes)))
+        SOLVER: (lambda given: solver(given.read, len(given.task.classes)))
         if family.is_solvable
         else None,
     }

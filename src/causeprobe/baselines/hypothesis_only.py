@@ -56,7 +56,7 @@ class HypothesisOnly:
         features = self.vectorizer.transform([_features(h) for h in hypotheses])
         found = np.zeros((len(hypotheses), self.classes))
         found[:, self.regression.classes_] = self.regression.predict_proba(features)
-        return found
+        return found.round(12)  # or the order of a sum would break ties, and so move the AUROC
 
 
 def fit_hypothesis_only(train: Examples, dev: Examples, task: Task) -> Model:

@@ -1,58 +1,69 @@
 """Commands that ask a model, or write what to ask it."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 import causeprobe
-from causeprobe.backends.api.settings import ApiSettings, read_parameters
-from causeprobe.backends.hf.processes import is_main_process
-from causeprobe.backends.hf.settings import HfSettings
-from causeprobe.cli.evaluation_options import api_flags, hf_flags
-from causeprobe.cli.options import Device, Items, PromptName, item_flags, with_flags
+from causeprobe.backends.api.settings import read_parameters
+from causeprobe.cli.evaluation_options import asking_flags
+from causeprobe.cli.options import Items, item_flags
+from causeprobe.cli.outcome import Outcome, outcome_flags
+from causeprobe.core.abilities import DEFAULT_BUDGET
 from causeprobe.core.errors import InputError
+from causeprobe.core.seeds import DEFAULT_SEED
 from causeprobe.data.options import Use
 
+DryRun = Annotated[bool, Option("--dry-run", help="Count the requests and their tokens, and stop.")]
 
-@with_flags("hf", hf_flags)
-@with_flags("api", api_flags)
+
+@asking_flags
+@outcome_flags
+def profile(
+    asking: dict[str, Any],
+    outcome: Outcome,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Gets the report. By default, runs/NAME-profile.")
+    ] = None,
+    budget: Annotated[int, Option(help="The most requests to make.")] = DEFAULT_BUDGET,
+    seed: Annotated[int, Option(help="Chooses the questions.")] = DEFAULT_SEED,
+    dry_run: DryRun = False,
+) -> None:
+    """Find out how well a model reasons about causes, ability by ability.
+
+    Examples:
+      causeprobe profile api:my-model --base-url http://localhost:8000/v1
+      causeprobe profile hf:HuggingFaceTB/SmolLM2-135M-Instruct --budget 200
+      causeprobe profile baseline:solver
+      causeprobe profile file:answers.jsonl
+    """
+    asking |= {"out": out, "budget": budget, "seed": seed}
+    outcome.gate.check_kind(is_profile=True, seed=seed)
+    if dry_run:
+        remark = f"Some questions depend on the replies; in all there are at most {budget:,}."
+        outcome.show_plan(causeprobe.plan_profile(**asking), remark)
+    else:
+        outcome.show_run(lambda: causeprobe.profile(**asking))
+
+
 @item_flags(Use.TEST)
+@asking_flags
+@outcome_flags
 def evaluate(
-    model: Annotated[
-        str, Argument(help="hf:NAME, api:NAME, file:PATH, baseline:NAME, or a folder from train.")
-    ],
     items: Items,
-    api: ApiSettings,
-    hf: HfSettings,
+    asking: dict[str, Any],
+    outcome: Outcome,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="Gets the report. By default, runs/NAME-evaluation."),
-    ] = None,
-    name: Annotated[str | None, Option(help="The model's name in the results.")] = None,
-    prompt: PromptName = None,
-    device: Device = None,
-    base_url: Annotated[
-        str | None,
-        Option(metavar="URL", help="The server of an api: model. Its key is in OPENAI_API_KEY."),
-    ] = None,
-    max_new_tokens: Annotated[
-        int | None,
-        Option(help=f"The longest reply. By default {HfSettings.max_new_tokens}, or the server's."),
-    ] = None,
-    answer_pattern: Annotated[
-        str | None,
-        Option(metavar="REGEX", help="Finds the answer in a reply, for a format of your own."),
     ] = None,
     response_column: Annotated[
         str | None,
         Option(metavar="NAME", help="file: The column of replies. The file may be --data too."),
     ] = None,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Count the requests and their tokens, and stop.")
-    ] = False,
+    dry_run: DryRun = False,
 ) -> None:
     """Score and diagnose a model under the probes, beside the baselines.
 
@@ -63,40 +74,28 @@ def evaluate(
       causeprobe evaluate file:replies.csv --data replies.csv --response-column gpt4
       causeprobe evaluate baseline:solver --variables 7-8 --seed 1
     """
-    if max_new_tokens is not None and model.lower().startswith("api:"):
-        api = replace(api, max_tokens=max_new_tokens)
-    elif max_new_tokens is not None:
-        hf = replace(hf, max_new_tokens=max_new_tokens)
-    arguments = {
-        **items,
-        "options": replace(items["options"], response_column=response_column),
-        "name": name,
-        "prompt": prompt,
-        "device": device,
-        "base_url": base_url,
-        "answer_pattern": answer_pattern,
-        "api": None if api == ApiSettings() else api,
-        "hf": None if hf == HfSettings() else hf,
-    }
-    if not is_main_process():
-        logging.getLogger("causeprobe").setLevel(logging.ERROR)
+    options = replace(items["options"], response_column=response_column)
+    asking |= items | {"out": out, "options": options}
+    outcome.gate.check_kind(is_profile=False)
     if dry_run:
-        print(f"{causeprobe.dry_run(model, out, **arguments)}. Replies' tokens come on top.")
-    elif (run := causeprobe.evaluate(model, out, **arguments)).results:
-        from causeprobe.cli.run_text import run_lines
-
-        print(*run_lines(run.results), sep="\n")
-        print(f"\nReport: {run.report}")
+        plan = causeprobe.dry_run(**asking)
+        outcome.show_plan(plan, "Replies' tokens come on top." * (not plan.forecast))
+    else:
+        outcome.show_run(lambda: causeprobe.evaluate(**asking))
 
 
-@item_flags(Use.TEST)
+@item_flags(Use.TEST, "prompt")
 def prompts(
     items: Items,
     out: Annotated[
         Path,
         Option(metavar="FILE", help="Gets a line with custom_id, probe, id and prompt for each."),
     ] = Path("prompts.jsonl"),
-    prompt: PromptName = None,
+    samples: Annotated[int | None, Option(metavar="K", help="Ask each text K times.")] = None,
+    profile: Annotated[
+        bool, Option("--profile", help="Write a profile's prompts, for `profile file:ANSWERS`.")
+    ] = False,
+    budget: Annotated[int | None, Option(help="profile: The most requests.")] = None,
     batch: Annotated[
         str | None,
         Option(metavar="MODEL", help="Write OpenAI Batch API requests to this model instead."),
@@ -123,8 +122,9 @@ def prompts(
       causeprobe prompts --limit 100 --prompt step-by-step --out prompts.jsonl
       causeprobe prompts --limit 100 --batch gpt-4o-mini --out batch.jsonl
       causeprobe evaluate file:answers.jsonl --limit 100
+      causeprobe prompts --profile --batch gpt-4o-mini --out batch.jsonl
     """
-    items["prompt"] = prompt
+    items |= {"samples": samples, "profile": profile, "budget": budget}
     if batch is None:
         if param or retry or max_new_tokens is not None:
             raise InputError("Options for requests are for a batch; add --batch MODEL.")
@@ -141,8 +141,5 @@ def prompts(
         f"Wrote {done.requests:,} requests for {done.rows:,} rows, with about "
         f"{done.prompt_tokens:,} prompt tokens, to {', '.join(map(str, done.paths))}."
     )
-    if "temperature" not in parameters:
+    if "temperature" not in parameters and done.samples == 1:
         print("The temperature is 0. For a model that refuses that, add --param temperature=null.")
-
-
-COMMANDS = (evaluate, prompts)

@@ -1,11 +1,14 @@
-"""The flags for served and for local models."""
+"""The flags that say how a model is asked."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from causeprobe.backends.api.settings import ApiSettings, read_parameters
 from causeprobe.backends.hf.settings import Dtype, HfSettings, Scoring
+from causeprobe.backends.options import ASKING
+from causeprobe.cli.options import flag_of, with_flags
 
 
 def api_flags(
@@ -55,3 +58,30 @@ def hf_flags(
     revision: Annotated[str | None, Option(help="hf: A branch, tag or commit on the hub.")] = None,
 ) -> HfSettings:
     return HfSettings(**locals())
+
+
+@with_flags("hf", hf_flags)
+@with_flags("api", api_flags)
+@with_flags("plain", dict, [flag_of(each) for each in ASKING if each.name not in ("api", "hf")])
+def _asking(
+    model: Annotated[
+        str, Argument(help="hf:NAME, api:NAME, file:PATH, baseline:NAME, or a folder from train.")
+    ],
+    plain: dict[str, Any],
+    api: ApiSettings,
+    hf: HfSettings,
+    max_new_tokens: Annotated[
+        int | None,
+        Option(help=f"The longest reply. By default {HfSettings.max_new_tokens}, or the server's."),
+    ] = None,
+) -> dict[str, Any]:
+    """The model and its keywords. ``api`` and ``hf`` are None unless one of their flags is set."""
+    if max_new_tokens is not None and model.lower().startswith("api:"):
+        api = replace(api, max_tokens=max_new_tokens)
+    elif max_new_tokens is not None:
+        hf = replace(hf, max_new_tokens=max_new_tokens)
+    own = {"api": None if api == ApiSettings() else api, "hf": None if hf == HfSettings() else hf}
+    return {"model": model, **plain, **own}
+
+
+asking_flags = with_flags("asking", _asking)

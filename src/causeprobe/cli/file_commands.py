@@ -58,6 +58,3 @@ def audit(
     done = causeprobe.audit(source, fix=fix, overwrite=overwrite, **items)
     result = done.to_json()
     print(json.dumps(result) if as_json else "\n".join(audit_lines(result)))
-
-
-COMMANDS = (perturb, audit)

@@ -7,16 +7,15 @@ from typing import Annotated
 from typer import Option
 
 import causeprobe
-from causeprobe.cli.options import Items, PromptName, item_flags
+from causeprobe.cli.options import Items, item_flags, keywords
 from causeprobe.core.paths import user_path
 from causeprobe.data.options import Use
 
 
-@item_flags(Use.TEST)
+@item_flags(Use.TEST, "prompt")
 def lm_eval_tasks(
     items: Items,
     out: Annotated[Path, Option(metavar="DIR", help="Gets the tasks.")] = Path("lm-eval-tasks"),
-    prompt: PromptName = None,
     chat: Annotated[
         bool, Option("--chat", help="Word the prompts for lm-eval's --apply_chat_template.")
     ] = False,
@@ -26,7 +25,7 @@ def lm_eval_tasks(
     Example:
       causeprobe lm-eval-tasks --probes rename,swap --chat --out tasks
     """
-    tasks = causeprobe.write_lm_eval_tasks(out, prompt=prompt, chat=chat, **items)
+    tasks = causeprobe.write_lm_eval_tasks(out, chat=chat, **items)
     command = ["lm_eval", "--include_path", str(user_path(out)), "--tasks", "causeprobe"]
     command += [*["--apply_chat_template"] * chat, "--model", "hf", "--model_args"]
     print(f"Wrote {', '.join(tasks)}. Run them with:\n  {shlex.join(command)} pretrained=NAME")
@@ -53,16 +52,14 @@ def chat_data(
     completions: Annotated[
         bool, Option("--completions", help="Write prompt and completion apart, as GRPO needs.")
     ] = False,
+    tools: Annotated[
+        bool, Option("--tools", help="Write the moves of discovery's episodes as tool calls.")
+    ] = False,
 ) -> None:
     """Write conversations with the solver's reasoning, to train a language model.
 
     Example:
       causeprobe chat-data --prompt stages --size 2000 --out chat.jsonl
     """
-    count = causeprobe.write_chat_data(
-        out, size=size, prompt=prompt, balance=balance, completions=completions, **items
-    )
+    count = causeprobe.write_chat_data(**keywords(locals()))
     print(f"Wrote {count:,} conversations to {out}.")
-
-
-COMMANDS = (lm_eval_tasks, chat_data)

@@ -42,6 +42,9 @@ def solve(
             metavar="TEXT", help="A premise and a hypothesis, in quotes, or - for standard input."
         ),
     ] = "-",
+    plan: Annotated[
+        bool, Option("--plan", help="Give the best next intervention, for a premise and results.")
+    ] = False,
     as_json: AsJson = False,
     draw: Annotated[
         Path | None, Option(metavar="FILE", help="Save the graphs as SVG or PNG.")
@@ -56,13 +59,12 @@ def solve(
       causeprobe solve "A and B are independent. A and B are correlated given C. Does A cause C?"
     """
     text = _standard_input() if text == "-" else text
-    solution = causeprobe.solve(text, draw=draw, item_pattern=item_pattern, **items)
+    solution = causeprobe.solve(text, plan=plan, draw=draw, item_pattern=item_pattern, **items)
     if as_json:
         print(json.dumps(solution.to_json()))
     else:
-        label = "no label" if solution.label is None else f"label {solution.label}"
         read = [f"Read as: {' '.join(solution.read)}", ""] if solution.read else []
-        print(f"{solution.verdict} ({label})", "", *read, *solution.lines(), sep="\n")
+        print(solution.heading, "", *read, *solution.lines(), sep="\n")
 
 
 def _standard_input() -> str:
@@ -76,6 +78,3 @@ def _standard_input() -> str:
         return sys.stdin.read(MAX_CHARACTERS + 1)
     except UnicodeError:
         raise InputError("Standard input is not UTF-8 text; save the text as UTF-8.") from None
-
-
-COMMANDS = (generate, solve)

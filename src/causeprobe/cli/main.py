@@ -12,14 +12,12 @@ from typing import Annotated
 
 import typer
 
-from causeprobe.cli import (
-    evaluation_commands,
-    file_commands,
-    integration_commands,
-    item_commands,
-    report_commands,
-    training_commands,
-)
+from causeprobe.cli.evaluation_commands import evaluate, profile, prompts
+from causeprobe.cli.file_commands import audit, perturb
+from causeprobe.cli.integration_commands import chat_data, lm_eval_tasks
+from causeprobe.cli.item_commands import generate, solve
+from causeprobe.cli.report_commands import export, report
+from causeprobe.cli.training_commands import study, train
 from causeprobe.core.errors import InputError, RunError, first_line
 from causeprobe.version import __version__
 
@@ -42,17 +40,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in (
-    training_commands,
-    evaluation_commands,
-    report_commands,
-    item_commands,
-    file_commands,
-    integration_commands,
-):
-    for command in module.COMMANDS:
-        summary = _help_of(command).partition("\n")[0]
-        app.command(help=_help_of(command), short_help=summary)(command)
+_ON_MODELS = (profile, evaluate, prompts, study, train, report, export)
+_ON_ITEMS = (generate, solve, perturb, audit, lm_eval_tasks, chat_data)
+for command in (*_ON_MODELS, *_ON_ITEMS):
+    app.command(help=_help_of(command), short_help=_help_of(command).partition("\n")[0])(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -64,6 +55,7 @@ def _root(
 
     \b
     Examples:
+      causeprobe profile baseline:solver
       causeprobe study --preset quick
       causeprobe audit --help
     """

@@ -8,29 +8,19 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from causeprobe.backends.options import ASKING
 from causeprobe.core.errors import InputError, quote
 from causeprobe.data.files.columns import ReadOptions
 from causeprobe.data.options import Use
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON in place of text.")]
-PromptName = Annotated[
-    str | None,
-    Option(
-        metavar="NAME|FILE",
-        help="direct, step-by-step, pc, stages, few-shot, or a template file. By default, direct.",
-    ),
-]
-Device = Annotated[
-    str | None,
-    Option(
-        metavar="NAME", help="For a local model: cpu, cuda, cuda:1 or mps. By default, the best."
-    ),
+Verbose = Annotated[
+    bool, Option("--verbose", help="Print the long tables, and the evidence for each finding.")
 ]
 
 Items = dict[str, Any]
 """The keywords that choose items, as the flags gave them."""
-Command = Callable[..., None]
-
+Command = Callable[..., Any]
 
 _PARSED = (bool, int, int | None, float | None)
 _NAMED_FILES = "NAME=FILE"
@@ -44,9 +34,9 @@ def with_flags(
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def grouped(**arguments: Any) -> None:
+        def grouped(**arguments: Any) -> Any:
             value = group(**{flag.name: arguments.pop(flag.name) for flag in flags})
-            command(**arguments, **{name: value})
+            return command(**arguments, **{name: value})
 
         shown = [p for p in signature(command).parameters.values() if p.name != name] + flags
         grouped.__signature__ = signature(command).replace(parameters=shown)  # type: ignore[attr-defined]
@@ -56,8 +46,8 @@ def with_flags(
     return decorate
 
 
-def item_flags(use: Use) -> Callable[[Command], Command]:
-    """Offer the options of ``use`` as flags, which the command gets as ``items``."""
+def item_flags(use: Use, *asking: str) -> Callable[[Command], Command]:
+    """Offer the options of ``use``, and those named of ``ASKING``, as the command's ``items``."""
     own = [each for each in use.options if each.name != "options"]
     reading = [each for each in fields(ReadOptions) if each.metadata and own != use.options]
 
@@ -69,10 +59,17 @@ def item_flags(use: Use) -> Callable[[Command], Command]:
             given[name] = _named_files(name, given[name] or [])
         return given
 
-    return with_flags("items", items, list(map(_flag, own + reading)))
+    named = [each for each in ASKING if each.name in asking]
+    return with_flags("items", items, list(map(flag_of, named + own + reading)))
 
 
-def _flag(option: Field[Any]) -> Parameter:
+def keywords(arguments: dict[str, Any], *but: str) -> dict[str, Any]:
+    """A command's ``locals()``, for the function whose keywords have the names of its flags."""
+    own = {name: value for name, value in arguments.items() if name not in ("items", *but)}
+    return own | dict(arguments["items"])
+
+
+def flag_of(option: Field[Any]) -> Parameter:
     """What is no number or switch is passed on as text."""
     help, metavar = option.metadata["help"], option.metadata["metavar"]
     kind: Any = option.type if option.type in _PARSED else str | None

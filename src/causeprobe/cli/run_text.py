@@ -1,46 +1,85 @@
 """A run's scores and findings as text."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from causeprobe.cli.table_text import GLUE, aligned, breakdown_lines, plain, table_lines, wrapped
+from causeprobe.api.runs import Run, profile_of, results_of
+from causeprobe.cli.profile_text import profile_lines
+from causeprobe.cli.table_text import (
+    aligned,
+    breakdown_lines,
+    captioned,
+    framed,
+    plain,
+    table_lines,
+    wrapped,
+)
 from causeprobe.core.errors import counted
-from causeprobe.core.task import METRIC_NAMES
-from causeprobe.evaluation.storage.probe_results import ProbeScores
+from causeprobe.core.spec import Suite
 from causeprobe.evaluation.storage.results import ModelResult, Results
-from causeprobe.evaluation.storage.results_file import from_stored, results_from
-from causeprobe.report import cells, score_tables, stage_tables
+from causeprobe.evaluation.storage.results_file import from_stored
+from causeprobe.report import cells, episode_tables, score_tables, stage_tables
 from causeprobe.report.breakdown_tables import Subjects
-from causeprobe.report.caveats import sensitivity, warnings
-from causeprobe.report.summary import capitalised, number
-from causeprobe.report.tables import Number
+from causeprobe.report.caveats import how_asked, warnings
+from causeprobe.report.glossary import Glossary
+from causeprobe.report.summary import capitalised
+from causeprobe.report.tables import Cell, Number
 
 _FEW_MODELS = 2
-_MOST_WITH_EVIDENCE = 4
+_MOST_COLUMNS = 12
 
 
-def model_lines(name: str, stored: Mapping[str, Any]) -> Iterator[str]:
-    """One model's scores, each beside the best baseline."""
+def model_line(name: str, stored: Mapping[str, Any]) -> str:
+    """What a study says of a model as soon as it is scored."""
     model = from_stored(ModelResult, stored)
-    headline, accuracy = model.headline, number(model.original.accuracy, ".1%")
-    metric = METRIC_NAMES[headline]
     parameters = (model.training or {}).get("parameters")
     size = f" ({parameters / 1e6:.1f} million parameters)" if parameters else ""
-    reach = f", reach {cells.reach(model).main}" if model.reach else ""
-    lead = f"score {cells.score(model)}{reach}"
-    yield f"{name}: {lead}, accuracy {accuracy}, robust {metric} {number(model.robust_f1)}{size}"
-    scores = (
-        GLUE.join([probe, number(own.value(headline)), f"({number(_rival_score(own, headline))})"])
-        for probe, own in model.probes.items()
-    )
-    line = f"{metric} (best baseline): {', '.join(scores)}"
-    yield wrapped(line, "  ", "    ")
+    return f"{name}: score {cells.score(model)}{size}"
 
 
-def _rival_score(scores: ProbeScores, headline: str) -> float | None:
-    """None where that baseline is scored on fewer items than the model."""
-    own, lead = scores.value(headline), scores.lead
-    return abs(own - lead.value) if lead and not lead.rows and own is not None else None
+def _by_change(results: Results, model: ModelResult) -> Iterator[str]:
+    """One model's score under each probe but the controls."""
+    metric, meanings = score_tables.score_metric(results), Glossary.of(results).own
+    items = counted(results.data.items, "item")
+    rows: list[list[Cell]] = [[f"score on {items}, with 95 % interval", "model", "best baseline"]]
+    for probe in (each for each in results.probes if each not in results.controls):
+        _, rival = score_tables.best_rival(results, probe, metric) or ("", None)
+        title = f"{probe}: {meanings[probe]}" if meanings.get(probe) else probe
+        figures = (cells.figure(own, metric) for own in (model.probes[probe], rival))
+        rows.append([title, next(figures), next(figures).main])
+    rows += [
+        [f"the {task} items, overall", Number(own.score, own.interval), ""]
+        for task, own in (model.by_task or {}).items()
+    ]
+    return aligned(rows)
+
+
+def _short_lines(results: Results) -> Iterator[str]:
+    subjects, (first, *others) = Subjects.of_run(results), results.tested.values()
+    if others:
+        table = score_tables.summary(results)
+        yield from table_lines(table.without(*table.header[3:]))
+    elif first.episodes:
+        tables = episode_tables.tables(results.models, results.subjects, brief=True)
+        yield from islice(captioned(tables[:2]), 1, None)
+    else:
+        yield from _by_change(results, first)
+    is_scaling = results.settings.get("suite") == Suite.SCALING
+    main = subjects.by_size() if is_scaling else subjects.by_twins()
+    aspects = [each for each in subjects.by_aspect()[:1] if not (others or first.episodes)]
+    for table in (each.bare_table() for each in [main, *aspects] if each):
+        rows = [[str(cell) for cell in row] for row in [table.header, *table.rows]]
+        rows[1][0] = rows[1][0] if others else "model"
+        for start in range(1, len(table.header), _MOST_COLUMNS):
+            yield from ("", *aligned([[r[0], *r[start : start + _MOST_COLUMNS]] for r in rows]))
+    yield ""
+    for name, model in results.tested.items():
+        traits = "; ".join(finding.finding for finding in model.findings)
+        yield wrapped(
+            f"{name if others else 'Findings (evidence with --verbose)'}: {traits}", "", "  "
+        )
 
 
 def _summary_lines(results: Results) -> Iterator[str]:
@@ -77,22 +116,6 @@ def _probe_lines(results: Results) -> Iterator[str]:
         yield wrapped(caveats)
 
 
-def _finding_lines(results: Results) -> Iterator[str]:
-    models = results.tested
-    if len(models) > _MOST_WITH_EVIDENCE:
-        yield "\nFindings (the report has the evidence)"
-        for name, model in models.items():
-            traits = "; ".join(finding.finding for finding in model.findings)
-            yield wrapped(f"{name}: {traits}", "  - ", "    ")
-        return
-    for name, model in models.items():
-        yield f"\n{plain(name)}"
-        for finding in model.findings:
-            yield wrapped(f"{finding.finding}: {finding.evidence}", "  - ", "    ")
-        if limit := sensitivity(results, model):
-            yield wrapped(limit, "  ", "  ")
-
-
 def _stage_lines(results: Results) -> Iterator[str]:
     for name, model in results.tested.items():
         if checked := stage_tables.coverage(model):
@@ -101,30 +124,38 @@ def _stage_lines(results: Results) -> Iterator[str]:
                 yield from ("", *table_lines(table))
 
 
-def run_lines(stored: Mapping[str, Any]) -> Iterator[str]:
-    """``stored`` is ``Run.results``."""
-    results = results_from(stored)
+def _long_lines(results: Results) -> Iterator[str]:
     data = results.data
     size = f"{counted(data.items, 'item')} in {counted(data.groups, 'group')}"
     yield f"{size}; brackets are 95 % intervals.\n"
     yield from _summary_lines(results)
+    yield from captioned(episode_tables.tables(results.models, results.subjects, brief=True))
     yield from breakdown_lines(Subjects.of_run(results))
     yield from ("", *_probe_lines(results))
     if seeds := score_tables.seeds(results):
         name = capitalised(score_tables.leading_name(results))
         yield f"\n{name} over training seeds; all else shows the first seed."
         yield from table_lines(seeds)
+    for name, model in results.tested.items():
+        yield f"\n{plain(name)}"
+        yield from (wrapped(f"{f.finding}: {f.evidence}", "  - ", "    ") for f in model.findings)
+
+
+def _lines(results: Results, verbose: bool) -> Iterator[str]:
+    yield from _long_lines(results) if verbose else _short_lines(results)
     if ceiling := results.ceiling:
         yield (
             f"The best that any model could reach: macro-F1 {ceiling.macro_f1:.2f}, "
             f"accuracy {ceiling.accuracy:.0%}."
         )
     yield from _stage_lines(results)
-    yield from _finding_lines(results)
-    yield from (f"\n{wrapped(warning, 'Warning: ', '  ')}" for warning in warnings(results))
-    if usage := results.models[results.subjects[0]].usage:
-        used = (
-            f"used {usage.prompt_tokens:,} prompt and {usage.completion_tokens:,} completion tokens"
-        )
-        told = used if usage.prompt_tokens else "came with no count of tokens"
-        yield f"\n{usage.requests:,} replies, {usage.reused:,} of them stored earlier, {told}."
+    yield from map(wrapped, how_asked(results.models[results.subjects[0]]))
+    yield from (wrapped(warning, "Warning: ", "  ") for warning in warnings(results))
+
+
+def run_lines(stored: Mapping[str, Any], folder: Path, verbose: bool = False) -> list[str]:
+    """Of any ``Run.results``. The long tables and the findings' evidence are ``verbose``."""
+    if (run := Run(folder, dict(stored))).is_profile:
+        return profile_lines(profile_of(run), folder, verbose)
+    results = results_of(run)
+    return framed(results, folder, _lines(results, verbose))

@@ -2,11 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 
 from causeprobe.core.spec import Suite
+from causeprobe.evaluation.storage.profile_results import ProfileResults
+from causeprobe.evaluation.storage.results import Results
 from causeprobe.report.breakdown_tables import UNDISPUTED, Subjects, stacked
+from causeprobe.report.glossary import Glossary
+from causeprobe.report.opening import opening
 from causeprobe.report.tables import Cell, Table
 
 GLUE = "\N{NO-BREAK SPACE}"
@@ -31,11 +36,37 @@ def table_lines(table: Table) -> Iterator[str]:
     return aligned([table.header, *table.rows])
 
 
+def captioned(tables: Iterable[Table | None]) -> Iterator[str]:
+    """Each table under an empty line."""
+    for table in filter(None, tables):
+        yield from ("", *table_lines(table), *map(wrapped, filter(None, [table.caption])))
+
+
 def wrapped(text: str, first: str = "", rest: str = "") -> str:
     glued = _INSIDE_FIGURE.sub(GLUE, plain(text))
     return textwrap.fill(
         glued, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
     ).replace(GLUE, " ")
+
+
+def key_lines(glossary: Glossary, lines: Iterable[str]) -> list[str]:
+    """The meaning of each word of ours in these lines."""
+    key = glossary.key("\n".join(lines))
+    return [wrapped(f"{term}: {meaning}", "  ", "    ") for term, meaning in key.items()]
+
+
+def framed(results: Results | ProfileResults, folder: Path, body: Iterable[str]) -> list[str]:
+    """The opening, the ``body`` and its key. The command is not wrapped, so it can be copied."""
+    first, margin = opening(results, folder), " " * len("How good: ")
+    said = [
+        wrapped(first.verdict, "How good: ", margin),
+        wrapped(first.weakness, "Weakness: ", margin),
+        wrapped(first.advice + (":" if first.command else "."), "Run next: ", margin),
+    ]
+    command, lines = [margin + plain(first.command)] if first.command else [], ["", *body]
+    ours = re.sub(r'"[^"]*"', "", "\n".join([*said, *lines]))  # quotes are a model's words
+    key = key_lines(Glossary.of(results), [ours])
+    return [*said, *command, *lines, *(["Words used here:", *key] if key else [])]
 
 
 def breakdown_lines(subjects: Subjects) -> Iterator[str]:
@@ -53,7 +84,5 @@ def breakdown_lines(subjects: Subjects) -> Iterator[str]:
         if breakdowns[0].is_undisputed:
             yield f"\nAgain, {UNDISPUTED}:"
         is_few = len(subjects.models) <= _MOST_SIDE_BY_SIDE
-        for table in [stacked(breakdowns)] if is_few else [b.bare_table() for b in breakdowns]:
-            yield from ("", *table_lines(table))
-            if table.caption:
-                yield wrapped(table.caption)
+        tables = [stacked(breakdowns)] if is_few else [b.bare_table() for b in breakdowns]
+        yield from captioned(tables)

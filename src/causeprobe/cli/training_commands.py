@@ -6,9 +6,10 @@ from typing import Annotated
 from typer import Option
 
 import causeprobe
-from causeprobe.cli.options import Device, Items, item_flags
+from causeprobe.backends.hf.processes import is_main_process
+from causeprobe.cli.options import Items, Verbose, item_flags, keywords
 from causeprobe.data.options import Use
-from causeprobe.studies.catalogue import METHODS
+from causeprobe.studies.catalogue import METHODS, ON_TWINS
 
 BaseModel = Annotated[
     str | None,
@@ -24,7 +25,7 @@ LogWith = Annotated[
 _METHODS = ", ".join(METHODS)
 
 
-@item_flags(Use.STUDY)
+@item_flags(Use.STUDY, "device")
 def study(
     items: Items,
     out: Annotated[
@@ -35,7 +36,8 @@ def study(
         Option(help="quick: two methods on little data. default: five. full: all, three seeds."),
     ] = "default",
     methods: Annotated[
-        str | None, Option(metavar="NAME,...", help=f"In place of the preset's own: {_METHODS}.")
+        str | None,
+        Option(metavar="NAME,...", help=f"In place of the preset's own: {_METHODS}, {ON_TWINS}."),
     ] = None,
     base_model: BaseModel = None,
     exact: Exact = False,
@@ -47,9 +49,9 @@ def study(
             "--base-model."
         ),
     ] = None,
-    device: Device = None,
+    verbose: Verbose = False,
 ) -> None:
-    """Train each method, run every probe and write the report.
+    """Train each method, test it under every probe and on twins, and write the report.
 
     A rerun into the same folder reuses every model and prediction that is still valid.
 
@@ -57,24 +59,22 @@ def study(
       causeprobe study --preset quick
       causeprobe study --data causal-nlp/corr2cause --out runs/corr2cause
     """
-    from causeprobe.cli.run_text import model_lines, run_lines
+    given = keywords(locals(), "verbose")
+    from causeprobe.api.runs import results_of
+    from causeprobe.cli.run_text import model_line, run_lines
+    from causeprobe.cli.table_text import table_lines, wrapped
+    from causeprobe.report.reference_study import on_twins
 
     run = causeprobe.study(
-        out,
-        preset=preset,
-        methods=methods,
-        base_model=base_model,
-        exact=exact,
-        log_with=log_with,
-        jobs=jobs,
-        device=device,
-        **items,
-        on_model=lambda name, model: print(*model_lines(name, model), "", sep="\n", flush=True),
+        **given, on_model=lambda name, model: print(model_line(name, model), flush=True)
     )
-    print(*run_lines(run.results), f"\nReport: {run.report}", sep="\n")
+    print("", *run_lines(run.results, run.folder, verbose), sep="\n")
+    if table := on_twins(results_of(run)):
+        print("", *table_lines(table), wrapped(table.caption), sep="\n")
+    print(f"Report: {run.report}")
 
 
-@item_flags(Use.TRAIN)
+@item_flags(Use.TRAIN, "device")
 def train(
     method: Annotated[str, Option(metavar="NAME", help=f"{_METHODS}.")],
     items: Items,
@@ -95,7 +95,6 @@ def train(
         str | None, Option(help="For rationale: the column of --data that holds the sentences.")
     ] = None,
     log_with: LogWith = None,
-    device: Device = None,
 ) -> None:
     """Fine-tune an encoder and save it as a model folder.
 
@@ -105,24 +104,9 @@ def train(
       causeprobe train --method structured --out runs/structured
       causeprobe train --method converged --data fixed.csv --base-model distilbert-base-uncased
     """
-    from causeprobe.backends.hf.processes import is_main_process
+    trained = causeprobe.train(**keywords(locals()))
     from causeprobe.core.registry import family_named
 
-    trained = causeprobe.train(
-        method,
-        out,
-        base_model=base_model,
-        exact=exact,
-        size=size,
-        epochs=epochs,
-        learning_rate=learning_rate,
-        writer=writer,
-        base_url=base_url,
-        rationale_column=rationale_column,
-        log_with=log_with,
-        device=device,
-        **items,
-    )
     if not is_main_process():
         return
     card, record = trained.card, trained.card.training
@@ -139,6 +123,3 @@ def train(
         f"Model: {trained.folder}",
         sep="\n",
     )
-
-
-COMMANDS = (study, train)

@@ -1,7 +1,7 @@
 """Episodes: the exchange with a model about one item. The shortest is a question and a reply."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import cycle
 
 from causeprobe.core.items import Item
@@ -72,19 +72,36 @@ class Episode:
     def conversation(self) -> Conversation:
         return Conversation((self.item.text, *self.turns), self.sample)
 
+    @property
+    def unanswered(self) -> "Episode":
+        """As it was before the reply that it ends in."""
+        return replace(self, turns=self.turns[:-1])
+
     def continued(self, turn: str) -> "Episode":
         return replace(self, turns=(*self.turns, turn))
+
+
+@dataclass(frozen=True, slots=True)
+class Blame:
+    """The name of a ``mistake``, the ``turn`` whose reply made it, and a sentence on it."""
+
+    mistake: str
+    turn: int
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
     """A family's judgement of an episode: the ``answer`` that it read, and ``credit`` from 0 to 1.
 
-    An answer of None says that the model gave none.
+    An answer of None says that the model gave none. ``figures`` are further numbers by name, which
+    a run averages over the episodes that have them. ``blames`` say where the episode fell short.
     """
 
     answer: str | float | None
     credit: float
+    figures: Mapping[str, float] = field(default_factory=dict, hash=False)
+    blames: Sequence[Blame] = field(default=(), hash=False)
 
     @property
     def code(self) -> int | None:
@@ -94,7 +111,11 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class Played(Prediction):
-    """How an episode ended: its last reply, with all its ``turns`` and any ``score``."""
+    """How an episode ended: its last reply, with all its ``turns`` and any ``score``.
+
+    ``thoughts`` has the reasoning that came with each reply, abridged.
+    """
 
     turns: tuple[str, ...] = ()
     score: Score | None = None
+    thoughts: tuple[str | None, ...] = ()

@@ -21,6 +21,10 @@ class LimitError(InputError):
     """Input past a stated limit."""
 
 
+class UnsuitedError(InputError):
+    """A task that this model cannot be asked. A profile goes on with the others."""
+
+
 class RunError(RuntimeError):
     """A failure that is not the input's fault, such as a full disk. The exit status is 1."""
 

@@ -108,6 +108,10 @@ class TaskFamily(ABC):
 
     # Episodes
 
+    def turns_for(self, item: Item) -> int:
+        """The most replies on this item, where ``respond`` ends some before ``max_turns``."""
+        return self.max_turns
+
     def respond(self, episode: Episode) -> str | None:
         """The next message to the model, after its latest reply; None ends the episode."""
         return None

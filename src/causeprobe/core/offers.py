@@ -11,14 +11,18 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from types import MappingProxyType
 
+from causeprobe.core.abilities import Ability
 from causeprobe.core.checks import Check
+from causeprobe.core.episodes import Episode, Score
 from causeprobe.core.errors import InputError
 from causeprobe.core.family import TaskFamily
 from causeprobe.core.items import Facts, Item
 from causeprobe.core.prompts import Shot
 from causeprobe.core.row_formats import RowFormat
+from causeprobe.core.rubric import ReplayStep, Rubric
 from causeprobe.core.solution import BaseSolution
 from causeprobe.core.stages import Stages
+from causeprobe.core.tools import Tool
 
 
 class Offer:
@@ -38,6 +42,14 @@ class Prompting(Offer):
     """Further prompts by name: each an instruction on how to reason before answering."""
     stages: Stages | None = None
     """Writes and checks derivations, for the prompt of that name in ``prompts``."""
+    tools: Sequence[Tool] = ()
+    """The moves of an episode, for a model that makes them as tool calls."""
+    usual_turns: float | None = None
+    """The mean number of replies in an episode, for forecasts. By default, ``max_turns``."""
+
+    def worded_for_tools(self, message: str) -> str:
+        """Its definitions or a later message, asking for a call wherever they ask for a line."""
+        return message
 
     def definitions_for(self, text: str) -> str:
         """The definitions that open this item's prompt."""
@@ -59,6 +71,8 @@ class Explaining(Offer):
 
     terms: re.Pattern[str] | None = None
     """Words typical of its texts, which choose whose error is shown when no family reads a text."""
+    is_planning: bool = False
+    """Whether its ``solve`` gives the next experiment to make, which ``--plan`` asks for."""
 
     def explain(self, item: Item) -> BaseSolution:
         """The answer to an item of a file, with the reasons."""
@@ -151,8 +165,12 @@ class Diagnosing(Offer):
 
     evidence: str = "premise"
     """The part of an item that the simplest baselines ignore, as findings call it."""
+    glossary: Mapping[str, str] = MappingProxyType({})
+    """Plain words for its own terms: its probes, claims, kinds of twin, aspects and baselines."""
     sighted_baselines: Collection[str] = ()
     """Those of its ``baselines`` that do look at that part, though they do not reason."""
+    reasoning_baselines: Collection[str] = ()
+    """Those of its ``baselines`` that reason, as the solver does. No margin is over them."""
 
     def checks(self) -> Sequence[Check]:
         """Checks for shortcuts, beyond the one that each probe gets."""
@@ -163,11 +181,39 @@ class Diagnosing(Offer):
         return None
 
 
+class Profiling(Offer):
+    """Its part in ``profile``, which asks only the built-in families."""
+
+    abilities: Sequence[Ability] = ()
+
+
+class Judging(Offer):
+    """What is said of an open task's episodes, besides their credit."""
+
+    rubric: Rubric = Rubric()
+
+    def score_unfinished(self, episode: Episode) -> Score:
+        """The figures and blames of an episode whose next reply is missing or cut off."""
+        return Score(None, 0)
+
+    def replay(self, episode: Episode) -> Sequence[ReplayStep]:
+        """An episode, step by step. It lacks a last reply that is missing or cut off."""
+        notes = [{"it was told": message} for message in episode.turns[1::2]]
+        notes += [{}] * (len(episode.replies) - len(notes))
+        return [ReplayStep(turn, own) for turn, own in enumerate(notes, 1)]
+
+
 class Teaching(Offer):
     """What a model that is trained on the items can learn from, besides their labels."""
 
     shares_premises: bool = False
     """Whether many items have one premise, which training then reads once."""
+    demonstration: Callable[[Item], Episode] | None = None
+    """An episode to imitate. Each reply gives true reasons, and its move on the last line."""
+
+    def reward(self, episode: Episode) -> float:
+        """What reinforcement learning pays for an episode, from 0 to 1."""
+        return self.family.score(episode).credit
 
     def rationale(self, item: Item) -> str | None:
         """True reasons that end in the answer."""

@@ -19,6 +19,12 @@ def option(default: Any, help: str, metavar: str | None = None, **more: object) 
     return field(default=default, metadata={"help": help, "metavar": metavar, **more})
 
 
+def non_defaults(options: Any) -> dict[str, Any]:
+    """The fields of a dataclass that differ from their defaults; none for None."""
+    usual = vars(type(options)()) if options else {}
+    return {name: own for name in usual if (own := getattr(options, name)) != usual[name]}
+
+
 def takes(
     options: Iterable[Field[Any]],
 ) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:

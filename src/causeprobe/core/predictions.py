@@ -18,6 +18,8 @@ class Prediction:
     response: str | None = None
     fault: str | None = None
     """Why the reply is missing or partial: "too long", "cut off", "failed" or "missing"."""
+    reasoning: str | None = field(default=None, kw_only=True)
+    """What the model thought before its ``response``, where that came apart from it."""
     reading: Callable[[Task], int | None] | None = field(
         default=None, compare=False, repr=False, kw_only=True
     )

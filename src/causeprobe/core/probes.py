@@ -41,9 +41,7 @@ class Probed:
     @property
     def is_stale(self) -> bool:
         """Whether the solver disputes the label that the item carries."""
-        return None not in (self.solved_label, self.item.label) and (
-            self.solved_label != self.item.label
-        )
+        return len({self.solved_label, self.item.label} - {None}) == 2
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ last and unchanged, so that items of one premise share all but their last few to
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from causeprobe.core.errors import InputError, first_line, quote
 from causeprobe.core.paths import user_path
 from causeprobe.core.task import Task
 from causeprobe.core.text import split_text
+from causeprobe.core.tools import Tool
 
 DIRECT = "direct"
 STEP_BY_STEP = "step-by-step"
@@ -48,7 +49,8 @@ class Prompt:
 
     ``needs_generation`` says that the reply reasons before it answers, so that the answer cannot
     be read off the probabilities of its first word. ``define`` gives the definitions for an item's
-    text, where those of some items are not ``definitions``.
+    text, where those of some items are not ``definitions``. ``tools`` and ``worded_for_tools`` are
+    the family's.
 
     >>> Prompt("mine", Task("any"), "{premise} So: {hypothesis}").render(
     ...     "Premise: A correlates with B.\\nHypothesis: A causes B."
@@ -63,6 +65,8 @@ class Prompt:
     shots: tuple[Shot, ...] = ()
     definitions: str = ""
     define: Callable[[str], str] | None = None
+    tools: tuple[Tool, ...] = ()
+    worded_for_tools: Callable[[str], str] = str
 
     @property
     def answer_words(self) -> tuple[str, ...]:
@@ -71,6 +75,15 @@ class Prompt:
     @property
     def needs_shots(self) -> bool:
         return "{examples}" in self.template
+
+    def with_tools(self) -> "Prompt":
+        """For a model that is given the ``tools``."""
+        reword = self.worded_for_tools
+        return replace(
+            self,
+            definitions=reword(self.definitions),
+            define=lambda text: reword(self._definitions_for(text)),
+        )
 
     def render(self, text: str) -> str:
         """Only the known fields are filled in, so a template's other braces stay as they are."""
@@ -99,11 +112,8 @@ class Prompt:
     def reply(self, answer: int, rationale: str = "") -> str:
         """The reply that this prompt asks for."""
         word = self.answer_words[answer]
-        return (
-            f"{rationale}{ANSWER_CUE} {word}".lstrip()
-            if rationale or self.needs_generation
-            else word
-        )
+        has_cue = rationale or self.needs_generation
+        return f"{rationale}{ANSWER_CUE} {word}".lstrip() if has_cue else word
 
 
 def bare_parts(text: str) -> tuple[str, ...]:

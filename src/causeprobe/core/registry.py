@@ -23,6 +23,7 @@ _BUILT_IN = {
     "pair": "causeprobe.tasks.pair.family:NamedPair",
     "pair-binary": "causeprobe.tasks.pair.family:BinaryPair",
     "effects": "causeprobe.tasks.effects.family:Effects",
+    "discovery": "causeprobe.tasks.discovery.family:Discovery",
     "questions": "causeprobe.tasks.questions:Questions",
 }
 _FIRST_ROWS = 20
@@ -56,9 +57,13 @@ def _usable_family(name: str, loaded: Any) -> TaskFamily:
     return family
 
 
+def built_in_families() -> Iterator[TaskFamily]:
+    return map(_built_in, _BUILT_IN)
+
+
 def families() -> Iterator[TaskFamily]:
     """The built-in ones first, so that plug-ins are imported only when they are needed."""
-    yield from map(_built_in, _BUILT_IN)
+    yield from built_in_families()
     yield from plugins("families", _usable_family).values()
 
 

@@ -20,6 +20,11 @@ class BaseSolution:
     explanation: list[str]
     read: list[str] = field(default_factory=list, kw_only=True)
 
+    @property
+    def heading(self) -> str:
+        """What the command prints first."""
+        return f"{self.verdict} ({'no label' if self.label is None else f'label {self.label}'})"
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -63,8 +63,8 @@ class ItemOptions:
     )
     task: str | None = option(
         None,
-        "entailment, effects, questions (any yes/no table), pair, pair-binary or a plug-in's. "
-        "By default the data's, or else entailment.",
+        "entailment, effects, discovery, questions (any yes/no table), pair, pair-binary or a "
+        "plug-in's. By default the data's, or else entailment.",
         uses=_LOADING | Use.GENERATE | Use.AUDIT | Use.SOLVE,
     )
     probes: "ProbeChoice" = option("all", "all, or names with commas between.", uses=Use.TEST)
@@ -77,7 +77,7 @@ class ItemOptions:
     )
     variables: Variables = option(
         None,
-        "The sizes of generated items, from 2 to 10; twins go up to 26.",
+        "The sizes of generated items, from 2 to 10; twins go up to 26, and discovery to 12.",
         "RANGE",
         uses=_SIZING,
         to="generator",
@@ -92,7 +92,7 @@ class ItemOptions:
         None,
         "How many edges from the claim twins differ. By default, 0-4.",
         "RANGE",
-        uses=_SIZING,
+        uses=_SIZING | Use.STUDY,
         to="spec",
     )
     hidden: bool = option(

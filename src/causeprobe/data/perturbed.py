@@ -14,7 +14,7 @@ from causeprobe.data.files.columns import ReadOptions
 from causeprobe.data.files.item_file import ItemFile, read_items
 from causeprobe.data.files.item_reader import ItemReader
 from causeprobe.data.files.memory import DataSource
-from causeprobe.data.files.reading import RowSource, read_rows
+from causeprobe.data.files.reading import RowSource
 from causeprobe.data.frames.pattern import WHOLE
 from causeprobe.data.sources import locate_test
 
@@ -78,9 +78,8 @@ def paired_probe(
 
 
 def _holds_prompts(source: RowSource, options: ReadOptions) -> bool:
-    reader = ItemReader(source, options, keep_cells=False)
-    first = [reader.item(*entry) for entry in enumerate(islice(read_rows(source, options), 1))]
-    return any(one.said for one in reader.cells.frames(first).found.values())
+    reader = ItemReader(source, options)
+    return any(one.said for one in reader.cells.frames(reader.items(1)).found.values())
 
 
 def _pairs(file: ItemFile, originals: Sequence[Item]) -> dict[str, Item]:

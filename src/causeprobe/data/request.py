@@ -16,7 +16,7 @@ from causeprobe.core.registry import family_named
 from causeprobe.core.spec import Spec, Suite, variable_counts
 from causeprobe.core.splits import Split
 from causeprobe.data.files.columns import ReadOptions
-from causeprobe.data.files.item_file import check_columns, read_items
+from causeprobe.data.files.item_file import check_columns, first_items, read_items
 from causeprobe.data.files.memory import as_source
 from causeprobe.data.files.reading import RowSource
 from causeprobe.data.options import ItemOptions
@@ -65,7 +65,12 @@ class DataRequest(ItemOptions):
             raise InputError("--group-column names a column of --data; give both or neither.")
         for source in (self.data, self.test):
             for table in locate_splits(source, Split.TEST).values():
-                check_columns(table, self.options)
+                try:
+                    check_columns(table, self.options)
+                except InputError:  # an open task needs no column of labels
+                    first = first_items(table, self.options or ReadOptions(), 1)
+                    if not table_family(first, self.task).task.is_open:
+                        raise
         for source in (self.perturbed or {}).values():
             locate_test(source)
 

@@ -47,8 +47,7 @@ def matched_pairs(
 
 def stratum(item: Item) -> tuple[int | str, ...]:
     """What a sample keeps in proportion, most important first."""
-    label = item.class_name or str(item.label)
-    return label, split_of(str(item.group)), item.num_variables or 0, item.template or ""
+    return label_of(item), split_of(str(item.group)), item.num_variables or 0, item.template or ""
 
 
 def sample(items: Sequence[Item], size: int | None, seed: int) -> list[Item]:

@@ -27,6 +27,8 @@ class Trait(StrEnum):
     LENGTH = "worse on longer texts"
     NOT_CLEARED = "these items cannot clear it"
     HOLDS_UP = "holds up"
+    SOUND = "plays soundly"
+    SLIPS = "slips, with no sure habit"
     TOO_FEW = "too few groups to tell"
     UNTESTED = "not fully probed"
 
@@ -45,4 +47,13 @@ def incomplete(lacking: int) -> Finding:
         Trait.INCOMPLETE,
         f"{lacking:,} replies are lacking. They count as wrong in the scores, so the scores are "
         "too low, and no verdict is given.",
+    )
+
+
+def unsure_of(loss: float | None) -> Finding:
+    """What stands for "holds up" where a large ``loss`` under one probe is not ruled out."""
+    size = "any share" if loss is None else f"up to {loss:.2f}"
+    return Finding(
+        Trait.TOO_FEW,
+        f"No shortcut showed, but on so few items one probe could still cost {size} of its score.",
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from causeprobe.graphs.bits import members, renamed_set
+from causeprobe.graphs.bits import mask_of, members, renamed_set
 
 Edge = tuple[int, int]
 
@@ -58,6 +58,13 @@ class Dag:
                 frontier |= self.parents[v]
             frontier &= ~found
         return found
+
+    def descendants(self, variable: int) -> int:
+        """The variables to which a directed path leads from ``variable``."""
+        found = 1 << variable
+        while more := mask_of(v for v, of_v in enumerate(self.parents) if of_v & found) & ~found:
+            found |= more
+        return found ^ 1 << variable
 
     def renamed(self, new: Sequence[int]) -> "Dag":
         """The same graph with each variable ``v`` called ``new[v]``."""

@@ -7,11 +7,12 @@ colliders ``x -> z <- y`` with ``x`` and ``y`` not adjacent (Verma and Pearl, 19
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, reduce
+from functools import cache
 from itertools import combinations
-from operator import or_
+from operator import xor
 
 from causeprobe.graphs.bits import mask_of, members
+from causeprobe.graphs.chordal import components
 from causeprobe.graphs.dag import Dag, Edge
 from causeprobe.graphs.family import Family
 
@@ -161,21 +162,20 @@ def forced_arrows(pattern: Pattern) -> list[ForcedArrow]:
     return arrows
 
 
+def essential_graph(pattern: Pattern) -> tuple[Dag, tuple[int, ...]]:
+    """The arrows that all members share, and for each variable its other neighbours."""
+    known = Dag.from_edges(pattern.size, [(a.cause, a.effect) for a in forced_arrows(pattern)])
+    return known, tuple(map(xor, pattern.neighbours, known.neighbours()))
+
+
 def chain_components(pattern: Pattern, variables: int) -> int:
     """``variables`` and all that edges with no forced direction connect them to.
 
     The edges of one component may be directed without regard to any other (Andersson, Madigan and
     Perlman, 1997).
     """
-    undirected = list(pattern.neighbours)
-    for arrow in forced_arrows(pattern):
-        undirected[arrow.cause] ^= 1 << arrow.effect
-        undirected[arrow.effect] ^= 1 << arrow.cause
-    while (
-        wider := reduce(or_, (undirected[v] for v in members(variables)), variables)
-    ) > variables:
-        variables = wider
-    return variables
+    parts = components(essential_graph(pattern)[1], (1 << pattern.size) - 1)
+    return sum(part for part in parts if part & variables)
 
 
 def _derivable(neighbours: tuple[int, ...], parents: list[int]) -> Iterator[ForcedArrow]:

@@ -14,7 +14,7 @@ from causeprobe.core.seeds import digest
 from causeprobe.graphs.bits import mask_of, members, renamed_set, set_bits
 from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.equivalence import Pattern
-from causeprobe.graphs.separation import separating_sets
+from causeprobe.graphs.separation import conditioning_sets, separating_sets
 
 
 def group_of(dag: Dag) -> str:
@@ -27,13 +27,18 @@ def group_of(dag: Dag) -> str:
     pattern = Pattern.of(dag)
     # An undirected edge counts as an arrow each way.
     out = [adjacent & ~pattern.colliding[v] for v, adjacent in enumerate(pattern.neighbours)]
-    return f"g{dag.size}_{_least_code(out, _transposed(out), [(1 << dag.size) - 1]):x}"
+    return f"g{dag.size}_{_least(out, _transposed(out), [(1 << dag.size) - 1])[0]:x}"
 
 
 def group_of_skeleton(neighbours: Sequence[int]) -> str:
     """A name that two undirected graphs share when they are equal after some renaming."""
-    code = _least_code(neighbours, neighbours, [(1 << len(neighbours)) - 1])
+    code, _ = _least(neighbours, neighbours, [(1 << len(neighbours)) - 1])
     return f"s{len(neighbours)}_{digest([code])[:12]}"  # the code has size ** 2 bits
+
+
+def canonical_numbering(neighbours: Sequence[int]) -> list[int]:
+    """New numbers for the variables, under which isomorphic undirected graphs are equal."""
+    return _least(neighbours, neighbours, [(1 << len(neighbours)) - 1])[1]
 
 
 def group_of_world(world: Dag) -> str:
@@ -48,12 +53,8 @@ def group_of_world(world: Dag) -> str:
 @cache
 def possible_independences(size: int) -> list[tuple[int, int, int]]:
     """Each pair ``x < y`` with each set of other variables."""
-    return [
-        (x, y, given)
-        for x, y in combinations(range(size), 2)
-        for given in range(1 << size)
-        if not given & (1 << x | 1 << y)
-    ]
+    pairs = combinations(range(size), 2)
+    return [(x, y, given) for x, y in pairs for given in conditioning_sets(size, x, y)]
 
 
 def renamings(size: int, independences: int) -> set[int]:
@@ -78,7 +79,7 @@ def marked_code(dag: Dag, *marked: int) -> int:
     """A number that two DAGs share just when a renaming that keeps ``marked`` makes them equal."""
     cells = [1 << v for v in dict.fromkeys(marked)]
     rest = (1 << dag.size) - 1 - sum(cells)
-    return _least_code(_transposed(dag.parents), dag.parents, [*cells, rest] if rest else cells)
+    return _least(_transposed(dag.parents), dag.parents, [*cells, rest] if rest else cells)[0]
 
 
 def is_group_name(name: str | None) -> bool:
@@ -94,19 +95,20 @@ def _transposed(sets: Sequence[int]) -> list[int]:
     return holders
 
 
-def _least_code(out: Sequence[int], into: Sequence[int], cells: list[int]) -> int:
+def _least(out: Sequence[int], into: Sequence[int], cells: list[int]) -> tuple[int, list[int]]:
     links = [members(to | back << len(out)) for to, back in zip(out, into, strict=True)]
     return min(_codes(out, into, links, cells))
 
 
 def _codes(
     out: Sequence[int], into: Sequence[int], links: Sequence[Sequence[int]], cells: list[int]
-) -> Iterator[int]:
-    """The code of each numbering that breaks the ties in ``cells``, once."""
+) -> Iterator[tuple[int, list[int]]]:
+    """Each code, with a numbering that breaks the ties in ``cells`` and gives it."""
     cells = _refined(links, cells)
     if len(cells) == (size := len(out)):
         place = {cell.bit_length() - 1: index for index, cell in enumerate(cells)}
-        yield sum([1 << place[u] * size + place[v] for u in place for v in members(out[u])])
+        code = sum([1 << place[u] * size + place[v] for u in place for v in members(out[u])])
+        yield code, [place[v] for v in range(size)]
         return
     index, tied = next((i, cell) for i, cell in enumerate(cells) if cell.bit_count() > 1)
     tried: list[int] = []
@@ -119,10 +121,10 @@ def _codes(
         codes = _codes(out, into, links, split)
         # A code seen before shows a symmetry that takes an earlier choice to this one, so the rest
         # would repeat too. Without this, 13 separate edges would be numbered in 13! ways.
-        if (first := next(codes)) not in seen:
-            for code in chain([first], codes):
+        if (first := next(codes))[0] not in seen:
+            for code, numbering in chain([first], codes):
                 seen.add(code)
-                yield code
+                yield code, numbering
 
 
 def _refined(links: Sequence[Sequence[int]], cells: list[int]) -> list[int]:

@@ -31,11 +31,11 @@ def layered_dag(size: int, rng: Random) -> Dag:
     Removing the sources again and again cuts a DAG into layers. The layers' widths are drawn in
     proportion to the number of DAGs that have them (Kuipers and Moffa, 2015), in whole numbers.
     """
-    width = _draw([_count(size, k) for k in range(size + 1)], rng)
+    width = weighted_index([_count(size, k) for k in range(size + 1)], rng)
     parents = [0] * width
     while rest := size - len(parents):
         earlier = len(parents) - width
-        following = _draw([_ways_below(width, rest, s) for s in range(rest + 1)], rng)
+        following = weighted_index([_ways_below(width, rest, s) for s in range(rest + 1)], rng)
         # At least one parent in the layer just above, and any in the layers before that.
         parents += [
             rng.randrange(1, 1 << width) << earlier | rng.getrandbits(earlier)
@@ -59,7 +59,7 @@ def _ways_below(sources: int, rest: int, next_width: int) -> int:
     return (into_next << sources * (rest - next_width)) * _count(rest, next_width)
 
 
-def _draw(weights: Sequence[int], rng: Random) -> int:
-    # Random.choices would round these weights to floats.
+def weighted_index(weights: Sequence[int], rng: Random) -> int:
+    """Drawn in whole numbers, where ``Random.choices`` would round the weights to floats."""
     totals = list(accumulate(weights))
     return bisect_right(totals, rng.randrange(totals[-1]))

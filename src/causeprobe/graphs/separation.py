@@ -47,14 +47,9 @@ def separated_in(family: Family, x: int, given: int) -> list[int]:
     return [family.lanes ^ on for on in _connected(family.arrows, observed, sent)]
 
 
-def is_d_separated(dag: Dag, x: int, y: int, given: int = 0) -> bool:
-    """Whether the set ``given`` d-separates ``x`` from ``y``.
-
-    >>> collider = Dag.from_edges(3, [(0, 2), (1, 2)])
-    >>> is_d_separated(collider, 0, 1), is_d_separated(collider, 0, 1, given=0b100)
-    (True, False)
-    """
-    return bool(separated_in(Family.of([dag]), x, given)[y])
+@cache
+def conditioning_sets(size: int, x: int, y: int) -> tuple[int, ...]:
+    return tuple(given for given in range(1 << size) if not given & (1 << x | 1 << y))
 
 
 @cache

@@ -4,10 +4,13 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from operator import or_
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from causeprobe.backends.api.tool_calls import Message, schema
+from causeprobe.core.episodes import Episode
 from causeprobe.core.errors import InputError, LimitError
 from causeprobe.core.family import TaskFamily, check_one_turn
 from causeprobe.core.generator import ItemGenerator
@@ -27,6 +30,7 @@ from causeprobe.data.options import Use
 from causeprobe.data.request import DataRequest
 from causeprobe.data.sampling import matched_pairs
 from causeprobe.evaluation.running.prompting import prompt_for, prompt_warnings
+from causeprobe.integrations.rollouts import item_columns
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +38,11 @@ MAX_SIZE = 200_000
 _FEW_DRAWN = 1000  # so small a draw may meet only the smallest groups
 _MOST_DRAWN = 1_000_000
 _DRAWN_PER_BALANCED_ROW = 4  # about one item in five is entailed
-_COLUMNS = frozenset({"input", "label", "id", "group"})
+_LAYOUTS = [
+    {"input", "id", "group", *chat, *more}
+    for chat in (["messages"], ["prompt", "completion"])
+    for more in (["label"], ["cells"], ["cells", "tools"])
+]
 
 
 @takes(Use.CHAT.options)
@@ -45,6 +53,7 @@ def write_chat_data(
     prompt: str | Path | None = None,
     balance: bool = True,
     completions: bool = False,
+    tools: bool = False,
     **choice: Any,
 ) -> int:
     """Write up to ``size`` conversations about training groups, and give their number.
@@ -54,26 +63,42 @@ def write_chat_data(
     gives each kind of claim both labels equally often, so that only the premise tells them apart.
     Without a ``prompt`` each reply is the solver's whole derivation, as ``stages`` asks for it,
     or, unless every item has one, the reasons in a sentence, as for ``step-by-step``.
+
+    For a task of several turns a conversation is the best policy's episode, whose moves are calls
+    if ``tools`` is set.
     """
     if not 2 <= size <= MAX_SIZE:
         raise LimitError(f"--size must lie between 2 and the limit of {MAX_SIZE:,}.")
     request = DataRequest(**choice)
+    if request.data and Teaching(family_named(request.task)).demonstration:
+        raise InputError("Episodes are played on generated items; leave out --data.")
     dataset = training_data(request, with_test=False) if request.data else None
     family = dataset.family if dataset else family_named(request.task)
     generator, seed = request.generator(family), request.seed
+    if tools and not Prompting(family).tools:
+        raise InputError(
+            f"The {family.name} task has no moves to offer as tools; leave out --tools."
+        )
+    if demonstration := Teaching(family).demonstration:
+        path, chosen = lines_path(out, "a chat export", *_LAYOUTS), prompt_for(family, prompt)
+        has_reasons = not (prompt and chosen.name == DIRECT)
+        items = generator.training_items(request.spec(generator, size))
+        if not items:
+            raise InputError("No training group has so few variables; give larger --variables.")
+        extra = {"tools": list(map(schema, chosen.tools))} if tools else {}
+        played = (_played(demonstration(i), chosen, has_reasons, tools=tools) for i in items)
+        chats = (_chat(messages, completions=completions) | extra for messages in played)
+        return write_lines(path, map(or_, chats, map(item_columns, items)))
     check_one_turn(family, "a line of chat data")
     if not family.has_exact_labels:
         raise InputError(f"The {family.name} task has no exact answers to teach; give other data.")
     chosen = prompt_for(family, prompt or STEP_BY_STEP)
-    path = lines_path(
-        out, "a chat export", _COLUMNS | {"messages"}, _COLUMNS | {"prompt", "completion"}
-    )
+    path = lines_path(out, "a chat export", *_LAYOUTS)
     if dataset:
         # The built-in test set is made of structures, whichever column groups the user's rows.
-        structures = (
-            family.with_groups(dataset.train) if dataset.has_named_groups else dataset.train
-        )
-        pool = list(compress(dataset.train, map(_may_train_on, structures)))
+        own = family.with_groups(dataset.train) if dataset.has_named_groups else dataset.train
+        may_train = (split_of(str(item.group)) is not Split.TEST for item in own)
+        pool = list(compress(dataset.train, may_train))
         pool = _derivable(family, pool, chosen)
         items = _choose(family, pool, size, stream(seed, "chat"), balance=balance)
     else:
@@ -111,9 +136,8 @@ def _generated(generator: ItemGenerator, spec: Spec, size: int, *, balance: bool
 
 def _is_derived(family: TaskFamily, item: Item) -> bool:
     """Whether the item's derivation reads back as right, and gives its answer."""
-    checked = (stages := Prompting(family).stages) and stages.check(
-        item, stages.derivation(item) or ""
-    )
+    stages = Prompting(family).stages
+    checked = stages and stages.check(item, stages.derivation(item) or "")
     return bool(checked and not checked.first_error and checked.implied == checked.label)
 
 
@@ -132,10 +156,6 @@ def _reasons(family: TaskFamily, item: Item, prompt: Prompt) -> str | None:
     if prompt.name == STAGES and (stages := Prompting(family).stages):
         return stages.derivation(item)
     return None if prompt.name == DIRECT else Teaching(family).rationale(item)
-
-
-def _may_train_on(item: Item) -> bool:
-    return split_of(str(item.group)) is not Split.TEST
 
 
 def _choose(
@@ -162,5 +182,29 @@ def _line(
     rationale = _reasons(family, item, prompt)
     user = {"role": "user", "content": prompt.render(item.text)}
     reply = {"role": "assistant", "content": prompt.reply(item.label or 0, rationale or "")}
-    chat = {"prompt": [user], "completion": [reply]} if completions else {"messages": [user, reply]}
+    chat = _chat([user, reply], completions=completions)
     return {**chat, "input": item.text, "label": item.label, "id": item.id, "group": item.group}
+
+
+def _chat(messages: list[Message], *, completions: bool) -> dict[str, object]:
+    if completions:
+        return {"prompt": messages[:1], "completion": messages[1:]}
+    return {"messages": messages}
+
+
+def _played(episode: Episode, prompt: Prompt, has_reasons: bool, *, tools: bool) -> list[Message]:
+    """A demonstration as messages. With ``tools``, the last line of each reply becomes a call."""
+    render = (prompt.with_tools() if tools else prompt).render
+    messages: list[Message] = episode.conversation.opened(render).messages
+    for at in range(1, len(messages), 2):
+        reasons, _, move = messages[at]["content"].rpartition("\n")
+        if not has_reasons:
+            reasons, messages[at]["content"] = "", move
+        if tools:
+            tool = next(tool for tool in prompt.tools if move.startswith(tool.move.format("")))
+            arguments = {tool.parameter: move.removeprefix(tool.move.format(""))}
+            call = {"type": "function", "function": {"name": tool.name, "arguments": arguments}}
+            messages[at] |= {"content": reasons, "tool_calls": [call]}
+            for result in messages[at + 1 : at + 2]:
+                result |= {"role": "tool", "name": tool.name}
+    return messages

@@ -30,7 +30,7 @@ Slices = Mapping[str, SliceScores]
 class Breakdown:
     """``metric`` on each slice of the items, for the models and for the baselines beside them.
 
-    A figure gives a model's entry of ``remarks`` with its name.
+    A figure gives a model's entry of ``remarks`` with its name, and draws its other ``seeds`` too.
     """
 
     subject: str
@@ -41,6 +41,7 @@ class Breakdown:
     is_undisputed: bool = False
     remarks: Mapping[str, str] = field(default_factory=dict)
     metric_names: Mapping[str, str] = field(default_factory=dict)
+    seeds: Sequence[tuple[str, Slices]] = ()
 
     @property
     def slices(self) -> Slices:
@@ -139,15 +140,17 @@ class Subjects:
     results: Results
     metric: str | None = None
     probe: str = ORIGINAL.name
+    repeats: Sequence[ModelResult] = ()
 
     @classmethod
     def of_run(cls, results: Results) -> "Subjects":
-        return cls({results.title(name): m for name, m in results.tested.items()}, results)
+        models = {results.title(name): m for name, m in results.tested.items()}
+        return cls(models, results, repeats=[m for m in results.models.values() if m.repeat_of])
 
     @classmethod
     def of_board(cls, board: Leaderboard) -> "Subjects":
-        """The ranked models. A metric that slices lack leaves them their default."""
-        models, chosen = {entry.name: entry.result for entry in board.ranked}, board.criterion
+        """The compared models. A metric that slices lack leaves them their default."""
+        models, chosen = {entry.name: entry.result for entry in board.whole_runs}, board.criterion
         if board.is_default or chosen.probe is None or chosen.metric not in _BY_SLICE:
             return cls(models, board.results)
         return cls(models, board.results, chosen.metric, chosen.probe)
@@ -163,7 +166,8 @@ class Subjects:
         beside = _on_same_items({name: _twins(model, numbered) for name, model in rivals})
         subject = "distance" if numbered else "kind of twin"
         remarks = {name: f"reach {reach(m)}" for name, m in self.models.items() if m.reach}
-        return Breakdown(subject, "accuracy", models, beside, remarks=remarks)
+        seeds = [(m.repeat_of, _twins(m, numbered)) for m in self.repeats if m.repeat_of]
+        return Breakdown(subject, "accuracy", models, beside, remarks=remarks, seeds=seeds)
 
     def by_size(self) -> Breakdown | None:
         """Scores by size, in balanced accuracy, since the share of 1s differs between sizes."""

@@ -1,19 +1,45 @@
 """What a reader must know before trusting a run's scores."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
+from causeprobe.evaluation.findings import Trait
+from causeprobe.evaluation.storage.profile_results import ModelProfile
 from causeprobe.evaluation.storage.results import ModelResult, Results
-from causeprobe.report.summary import listed
+from causeprobe.report.summary import listed, number
+from causeprobe.report.tables import Number
 
 
-def sensitivity(results: Results, model: ModelResult) -> str | None:
-    """What size of effect the run could have missed."""
-    if not (loss := model.detectable_loss):
+def sensitivity(model: ModelResult) -> str | None:
+    """What the run rules out, where it is said that it found nothing."""
+    is_clear = any(found.finding == Trait.HOLDS_UP for found in model.findings)
+    if not (is_clear and model.detectable_in and model.detectable_loss):
         return None
     return (
-        f"This run could have missed a loss of less than about {loss:.2f} {results.metric} "
-        "under one probe."
+        f"No one change, such as new names, costs it more than {model.detectable_loss:.2f} of "
+        "its score."
     )
+
+
+def how_asked(model: ModelResult | ModelProfile) -> Iterator[str]:
+    """A sentence on its samples and one on what its replies cost, where those are known."""
+    if samples := model.samples:
+        majority = Number(samples.majority, samples.majority_interval)
+        yield (
+            f"Each text was asked {samples.count} times, and scores are means."
+            + f" The commonest answers score {majority}." * (majority.value is not None)
+            + f" Two samples agree {number(samples.agreement, '.0%')} of the time."
+            * (samples.agreement is not None)
+        )
+    if usage := model.usage:
+        used = f"{usage.prompt_tokens:,} prompt and {usage.completion_tokens:,} completion tokens"
+        told = [f"used {used}" if usage.prompt_tokens else "came with no count of tokens"]
+        if usage.cost is not None:
+            told.append(f"cost {usage.cost:,.{2 if usage.cost >= 1 else 4}f}")
+        told += [f"took {timedelta(seconds=round(usage.seconds))}"] if usage.seconds else []
+        is_stored = usage.reused and "path" not in (model.asking or {})
+        stored = f", {usage.reused:,} of them stored earlier," * bool(is_stored)
+        yield f"{usage.requests:,} replies{stored} {listed(told)}."
 
 
 def warnings(results: Results) -> Iterator[str]:

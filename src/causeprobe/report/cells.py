@@ -2,6 +2,7 @@
 
 from causeprobe.evaluation.statistics.resampling import Estimate
 from causeprobe.evaluation.storage.probe_results import Figures, Margin, SliceScores
+from causeprobe.evaluation.storage.profile_results import ModelProfile
 from causeprobe.evaluation.storage.results import ModelResult
 from causeprobe.evaluation.storage.stage_results import Share
 from causeprobe.report.tables import Number
@@ -21,7 +22,7 @@ def count(value: int | None) -> Number:
     return Number(value, spec=",")
 
 
-def reach(model: ModelResult) -> Number:
+def reach(model: ModelResult | ModelProfile) -> Number:
     """A model's reach: none if it starts below 75 %, and a lower bound if it never falls there."""
     if not (found := model.reach):
         return Number(None)

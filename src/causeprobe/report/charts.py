@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle, pairwise
 
 import numpy as np
@@ -19,21 +19,24 @@ from causeprobe.report.score_tables import best_rival, on_all_items
 from causeprobe.report.tables import Number
 
 BLUE, VERMILLION, GREY, QUIET = "#0072b2", "#d55e00", "#c9d0d8", "#7b8794"
-_COLUMNS = 3
+
+Namer = Callable[[str], str]
+"""Gives a model's name as it is printed."""
 
 
-def _panels(
-    titles: Mapping[str, str], height: float, *, sharey: bool
+def panels_for(
+    titles: Mapping[str, str], height: float, named: Namer, *, sharey: bool, narrow: bool = False
 ) -> tuple[Figure, dict[str, Axes]]:
     """A figure with a titled panel for each name in ``titles``."""
-    rows = math.ceil(len(titles) / max(_COLUMNS, math.isqrt(len(titles))))
+    most, width, letters = (5, 1.6, 20) if narrow else (3, 2.4, 30)
+    rows = math.ceil(len(titles) / max(most, math.isqrt(len(titles))))
     columns = math.ceil(len(titles) / rows)
-    figure = Figure((max(5.5, 1.7 + 2.4 * columns), 0.5 + height * rows), layout="constrained")
+    figure = Figure((max(5.5, 1.7 + width * columns), 0.5 + height * rows), layout="constrained")
     grid = figure.subplots(rows, columns, squeeze=False, sharey=sharey).ravel()
     for axes in grid[len(titles) :]:
         axes.remove()
     for name, axes in zip(titles, grid, strict=False):
-        title = "\n".join(textwrap.fill(line, 30) for line in titles[name].splitlines())
+        title = "\n".join(textwrap.fill(line, letters) for line in named(titles[name]).splitlines())
         axes.set_title(title, fontsize=10, parse_math=False)
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(labelsize=8)
@@ -44,7 +47,7 @@ def _titles(results: Results, names: Iterable[str]) -> dict[str, str]:
     return {name: results.title(name) for name in names}
 
 
-def _with_legend(figure: Figure) -> Figure:
+def with_legend(figure: Figure) -> Figure:
     entries = figure.axes[0].get_legend_handles_labels()
     figure.legend(*entries, loc="outside lower center", ncols=3, frameon=False, fontsize=8)
     return figure
@@ -89,12 +92,12 @@ def _solver(results: Results, metric: str, rows: Mapping[str, str]) -> list[dict
     return [_figures(model, metric, read) for model in results.solver.values() if read]
 
 
-def scores_by_probe(results: Results) -> Figure:
+def scores_by_probe(results: Results, named: Namer = str) -> Figure:
     probes, headline, rows = results.probes, results.headline, {p: p for p in results.probes}
     rivals = [figure_of(r[1] if (r := best_rival(results, p)) else None, headline) for p in probes]
     perfect = _solver(results, headline, rows)
-    figure, panels = _panels(
-        _titles(results, results.subjects), 0.8 + 0.18 * max(3, len(probes)), sharey=True
+    figure, panels = panels_for(
+        _titles(results, results.subjects), 0.8 + 0.18 * max(3, len(probes)), named, sharey=True
     )
     for name, axes in panels.items():
         own = _figures(results.models[name], headline, rows)
@@ -103,14 +106,14 @@ def scores_by_probe(results: Results) -> Figure:
         for row, (above, below) in enumerate(pairwise(probes.values())):
             if above.kind != below.kind:
                 axes.axhline(row + 0.5, color=GREY, linewidth=0.6)
-    return _with_legend(figure)
+    return with_legend(figure)
 
 
-def accuracy_by_split(results: Results) -> Figure:
+def accuracy_by_split(results: Results, named: Namer = str) -> Figure:
     """The reference study's splits: validation, test, and test under its two probes."""
     rows = {"test": "original", "rename": "rename", "swap-keep-label": "swap-keep-label"}
     perfect = _solver(results, "accuracy", rows)
-    figure, panels = _panels(_titles(results, results.subjects), 1.8, sharey=True)
+    figure, panels = panels_for(_titles(results, results.subjects), 1.8, named, sharey=True)
     for name, axes in panels.items():
         own = _figures(results.models[name], "accuracy", rows)
         bars = list(_figures(results.majority, "accuracy", rows).values())
@@ -121,15 +124,18 @@ def accuracy_by_split(results: Results) -> Figure:
             own = {"validation": Number(kept)} | own
             bars.insert(0, Number(training.get("dev_majority")))
         _dots(axes, results.metric_names["accuracy"], own, ("majority baseline", bars), perfect)
-    return _with_legend(figure)
+    return with_legend(figure)
 
 
-def curves(scores: Breakdown, levels: Mapping[str, float] | None = None) -> Figure:
+def curves(
+    scores: Breakdown, levels: Mapping[str, float] | None = None, named: Namer = str
+) -> Figure:
     """Score against size or distance. ``levels`` names scores at which a line is drawn."""
     titles = {
         name: "\n".join([name, scores.remarks.get(name, "")]).strip() for name in scores.models
     }
-    figure, panels = _panels(titles, 2.3, sharey=True)
+    narrow = scores.is_ordered and len(scores.slices) <= 6 < len(titles)
+    figure, panels = panels_for(titles, 2.3, named, sharey=True, narrow=narrow)
     x, joined = positions(list(scores.slices)), scores.is_ordered
     scored = {
         at: key for at, key in zip(x, scores.slices, strict=True) if key not in scores.left_out
@@ -137,6 +143,9 @@ def curves(scores: Breakdown, levels: Mapping[str, float] | None = None) -> Figu
     for name, axes in panels.items():
         own, rival = scores.figures(scores.models[name]), _values(scores.best_baselines)
         axes.plot(x, rival, "s" + "--" * joined, color=QUIET, ms=4, lw=1.2, label="best baseline")
+        for at, seed in enumerate(each for of, each in scores.seeds if of == name):
+            label = "_" * at + "other seeds"  # the legend leaves out what starts with "_"
+            axes.plot(x, _values(scores.figures(seed)), color=BLUE, alpha=0.4, lw=1, label=label)
         axes.vlines(x, *np.transpose([each.bounds or [np.nan] * 2 for each in own]), color=BLUE)
         label = "model, with 95 % interval"
         axes.plot(x, _values(own), "o" + "-" * joined, color=BLUE, ms=4, lw=1, label=label)
@@ -150,13 +159,13 @@ def curves(scores: Breakdown, levels: Mapping[str, float] | None = None) -> Figu
         axes.set_xlabel(scores.subject, fontsize=9)
         if axes.get_position().x0 == figure.axes[0].get_position().x0:
             axes.set_ylabel(scores.measure, fontsize=9)
-    return _with_legend(figure)
+    return with_legend(figure)
 
 
-def loss_by_step(results: Results) -> Figure | None:
+def loss_by_step(results: Results, named: Namer = str) -> Figure | None:
     if not (trained := {name: m.training for name, m in results.tested.items() if m.training}):
         return None
-    figure, panels = _panels(_titles(results, trained), 2.2, sharey=False)
+    figure, panels = panels_for(_titles(results, trained), 2.2, named, sharey=False)
     for name, axes in panels.items():
         training = trained[name]
         checks = [(entry["step"], entry["loss"]) for entry in training["validations"]]
@@ -165,4 +174,4 @@ def loss_by_step(results: Results) -> Figure | None:
         axes.set_xlabel("step", fontsize=9)
         axes.set_ylabel("loss", fontsize=9)
         axes.set(xlim=(0, None), ylim=(0, None))
-    return _with_legend(figure)
+    return with_legend(figure)

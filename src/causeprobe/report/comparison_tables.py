@@ -40,18 +40,18 @@ def paired_cells(scores: Paired) -> list[Number]:
 
 
 def differences(comparison: Comparison) -> Table | None:
-    metric = comparison.metric
+    part = "ability" if comparison.abilities else "probe"
     paired = [
         ("score", comparison.score),
+        *comparison.abilities.items(),
         *comparison.probes.items(),
         ("robust", comparison.robust),
     ]
     rows: list[list[Cell]] = [[probe, *paired_cells(scores)] for probe, scores in paired if scores]
     caption = (
-        f"Each model's {'score, and then its ' * bool(comparison.score)}{metric} by probe, on the "
-        f"{comparison.items:,} items that both runs hold"
-        f"{' and the baseline reads' * bool(comparison.unread)}, in {comparison.groups:,} groups. "
-        f"{_DIFFERENCE}"
+        f"Each model's {'score, and then its ' * bool(comparison.score)}{comparison.metric} by "
+        f"{part}, on the {comparison.items:,} items that both runs hold"
+        f"{' and the baseline reads' * bool(comparison.unread)}. {_DIFFERENCE}"
     )
-    header = ["probe", comparison.first, comparison.second, "difference"]
+    header = [part, comparison.first, comparison.second, "difference"]
     return Table(caption, header, rows) if rows else None

@@ -73,13 +73,16 @@ class Example(Generic[_Pair]):
         return PremiseDiff.of(*self.sides, self.key) if self.key else None
 
 
+def twins_example(pair: FailedTwins) -> Example[FailedTwins]:
+    return Example(pair, (pair.entailed, pair.other), _words)
+
+
 def gathered_twins(results: Results) -> list[Example[FailedTwins]]:
     """The missed twins: the nearest first, and there the pair that most models got wrong."""
     found: dict[tuple[str | int, str | int], Example[FailedTwins]] = {}
     for name, model in results.tested.items():
         for pair in model.failed_twins or ():
-            example = Example(pair, (pair.entailed, pair.other), _words)
-            found.setdefault(pair.ids, example).models[name] = pair
+            found.setdefault(pair.ids, twins_example(pair)).models[name] = pair
     return sorted(found.values(), key=lambda e: (len(e.pair.kind), e.pair.kind, -len(e.models)))
 
 

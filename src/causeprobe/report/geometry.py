@@ -85,6 +85,11 @@ def ticks(keys: Sequence[str]) -> list[float]:
     return [round(margin + (300 - 2 * margin) * share, 1) for share in shares]
 
 
+def between(keys: Sequence[str], values: Sequence[float]) -> list[float]:
+    """The places of numbers on the axis of these slices."""
+    return np.interp(values, positions(keys), ticks(keys)).round(1).tolist()
+
+
 def curve(keys: Sequence[str], scores: Sequence[Number]) -> list[Mark]:
     return [
         Mark(x, *(round(130 * (1 - y), 1) for y in (own.value, *(own.bounds or [own.value] * 2))))

@@ -4,16 +4,21 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from causeprobe.baselines.catalogue import SOLVER
-from causeprobe.evaluation.storage.results import Results
-from causeprobe.report.cells import figure
-from causeprobe.report.score_tables import on_all_items
+from causeprobe.evaluation.statistics.resampling import Estimate
+from causeprobe.evaluation.storage.results import ModelResult, Results
+from causeprobe.evaluation.storage.results_file import as_stored, from_stored
+from causeprobe.report.cells import INTERVALS, estimate, figure, reach, score
+from causeprobe.report.score_tables import REACH_MEANING, on_all_items
 from causeprobe.report.tables import Cell, Number, Table
 
 HUB_NAME = "causal-nlp/corr2cause"
 _FORMER_HUB_NAME = "causalnlp/corr2cause"
 # ``data.text_hash`` of that data set's test.csv at revision 42ba12c7.
 _PUBLISHED_TEST = "f643cf08fc4add5d4fabcc2048841bfd3b22e02eac59b9998c15f80339ce6d64"
+TWINS_FOLDER = "twins"
+"""Inside a study's folder, that of its run on twins."""
 _VALIDATION = "validation"
+_REPORTED_GAIN = 0.145
 _REPORTED = {
     "reference": (
         (_VALIDATION, "accuracy", 0.846),
@@ -23,6 +28,7 @@ _REPORTED = {
         ("swap-keep-label", "accuracy", 0.498),
     ),
     "rationale": (("swap-keep-label", "accuracy", 0.643),),
+    "privileged": (),
 }
 
 
@@ -55,6 +61,32 @@ def _rows(results: Results, name: str, training: Mapping[str, Any]) -> Iterator[
         else:
             continue
         yield [name, f"{where} {metric}", Number(reported, spec=spec), *ours]
+    if gain := training.get("over_augmented"):
+        figures = Number(_REPORTED_GAIN, spec="+.1%"), _gain(gain), Number(None), Number(None)
+        yield [f"{name} less augmented", "gain in accuracy; ours is on twins", *figures]
+
+
+def _gain(stored: Mapping[str, Any]) -> Number:
+    return estimate(from_stored(Estimate, stored), "+.1%")
+
+
+def on_twins(results: Results) -> Table | None:
+    """A study's scores on its twins, beside those on its other items."""
+    rows: list[list[Cell]] = []
+    caption = f"The run on twins is in the folder {TWINS_FOLDER}. {REACH_MEANING} {INTERVALS}"
+    for name, model in results.tested.items():
+        if own := (training := model.training or {}).get("twins"):
+            found = from_stored(ModelResult, as_stored(model) | own)
+            rows.append(
+                [name, Number(training.get("fit")), score(model), score(found), reach(found)]
+            )
+        if gain := training.get("over_augmented"):
+            caption += (
+                f" Derivations change the accuracy on twins by {_gain(gain)} ({name} less "
+                f"augmented, over all seeds); the reference study reports {_REPORTED_GAIN:+.1%}."
+            )
+    header = ["model", "on training items", "score on test items", "score on twins", "reach"]
+    return Table(caption, header, rows) if rows else None
 
 
 def table(results: Results) -> Table | None:

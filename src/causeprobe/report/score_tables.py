@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from causeprobe.baselines.catalogue import MAJORITY, SOLVER
+from causeprobe.baselines.catalogue import MAJORITY
 from causeprobe.evaluation.findings import Trait
 from causeprobe.evaluation.storage.probe_results import Margin, ProbeScores
 from causeprobe.evaluation.storage.results import ModelResult, Results
@@ -40,15 +40,23 @@ def on_all_items(results: Results, name: str, probe: str) -> ProbeScores | None:
     return None if scores is None or scores.no_answer else scores
 
 
-def best_rival(results: Results, probe: str) -> tuple[str, ProbeScores] | None:
+def score_metric(results: Results) -> str:
+    """The metric that the score is a mean of."""
+    return "balanced_accuracy" if results.classes else "accuracy"
+
+
+def best_rival(
+    results: Results, probe: str, metric: str | None = None
+) -> tuple[str, ProbeScores] | None:
     """The best shallow baseline under ``probe`` that reads every item, and its figures."""
+    metric = metric or results.headline
     rivals = [
         (name, scores)
         for name in sorted(results.baselines, key=results.subjects.__contains__)
-        if name != SOLVER and (scores := on_all_items(results, name, probe))
-        if scores.value(results.headline) is not None
+        if name not in results.reasoners and (scores := on_all_items(results, name, probe))
+        if scores.value(metric) is not None
     ]
-    return max(rivals, key=lambda rival: rival[1].value(results.headline) or 0, default=None)
+    return max(rivals, key=lambda rival: rival[1].value(metric) or 0, default=None)
 
 
 def _ranged(seeds: SeedRange | None) -> Number:

@@ -1,6 +1,6 @@
 """Tables as plain values, so that the page, the terminal and the exports show the same ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from causeprobe.report.summary import number, span
@@ -10,13 +10,15 @@ from causeprobe.report.summary import number, span
 class Number:
     """A figure, None where it is undefined, with the two ends of its interval or range.
 
-    ``words`` are shown in place of a figure that needs them, such as "4 or more".
+    ``words`` are shown in place of a figure that needs them, such as "4 or more". ``ranks``
+    are those that it may have in its column.
     """
 
     value: float | None
     bounds: Sequence[float] | None = None
     spec: str = ".2f"
     words: str | None = None
+    ranks: str = ""
 
     @property
     def main(self) -> str:
@@ -32,16 +34,21 @@ class Number:
 
 Cell = str | Number
 Value = str | float | None
+_EMPTY = ("", number(None))
 
 
 @dataclass(frozen=True)
 class Table:
-    """A caption over columns of text or numbers. ``ends`` names the bounds if they get columns."""
+    """A caption over columns of text or numbers. ``ends`` names the bounds if they get columns.
+
+    In print the ``title`` stands above it, and the caption is a note below.
+    """
 
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     ends: tuple[str, str] = ("low", "high")
+    title: str = ""
 
     @property
     def numeric(self) -> list[bool]:
@@ -53,14 +60,19 @@ class Table:
         return [any(isinstance(c, Number) and c.bounds for c in column) for column in columns]
 
     def without(self, *titles: str) -> "Table":
-        """The table without these columns, or any that holds only empty text."""
+        """The table without these columns, or any that is empty."""
         kept = [
             at
             for at, title in enumerate(self.header)
-            if title not in titles and any(row[at] != "" for row in self.rows)
+            if title not in titles and any(str(row[at]) not in _EMPTY for row in self.rows)
         ]
         rows = [[row[at] for at in kept] for row in self.rows]
         return replace(self, header=[self.header[at] for at in kept], rows=rows)
+
+    def reworded(self, change: Callable[[str], str]) -> "Table":
+        rows = [[change(c) if isinstance(c, str) else c for c in row] for row in self.rows]
+        header = list(map(change, self.header))
+        return Table(change(self.caption), header, rows, self.ends, change(self.title))
 
     def flat(self) -> Iterator[list[Value]]:
         """The header and then the rows, unrounded, with a column for each end of a bound."""

@@ -2,16 +2,20 @@
 
 import json
 import logging
-from collections.abc import Sequence
-from dataclasses import asdict, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from causeprobe.backends.api.settings import checked_url
-from causeprobe.backends.base import BackendOptions, Queries, Responses
+from causeprobe.backends.base import Queries, Responses
 from causeprobe.backends.hf.devices import on_device
 from causeprobe.backends.hf.processes import is_main_process
+from causeprobe.backends.options import BackendOptions
+from causeprobe.backends.replies import TOO_LONG
 from causeprobe.core.atomic import write_text
 from causeprobe.core.errors import InputError, quote
 from causeprobe.core.extras import require_torch
@@ -21,6 +25,8 @@ from causeprobe.core.seeds import digest
 from causeprobe.core.text import split_text
 from causeprobe.evaluation.running.asking import SelfScoring
 from causeprobe.evaluation.running.evaluator import Evaluator, ScoredModel
+from causeprobe.evaluation.storage.results_file import from_stored
+from causeprobe.evaluation.storage.study_results import SelectionScores, UnsureSentences
 from causeprobe.studies.card import CARD_FILE, Card
 from causeprobe.studies.catalogue import layout_named
 from causeprobe.studies.methods.rationale.sentences import (
@@ -36,10 +42,20 @@ from causeprobe.version import __version__
 
 if TYPE_CHECKING:
     from causeprobe.studies.encoders.encoder import EncoderModel
+    from causeprobe.studies.encoders.layout import InputLayout
 
 log = logging.getLogger(__name__)
 
 CACHE_FOLDER = "cache"
+_Kept = TypeVar("_Kept")
+
+
+@dataclass
+class _Details:
+    lengths: dict[str, dict[str, int]]
+    selection: SelectionScores | None = None
+    unsure: UnsureSentences | None = None
+    leak: dict[str, dict[str, float | None]] | None = None
 
 
 class TrainedBackend(SelfScoring):
@@ -65,6 +81,7 @@ class TrainedBackend(SelfScoring):
             checked_url(self.base_url)
         self.parts: list[tuple[str, str]] = []
         """What the encoder read in place of each text that it was last asked."""
+        self._laid_out: InputLayout | None = None
 
     @cached_property
     def model(self) -> "EncoderModel":
@@ -75,76 +92,103 @@ class TrainedBackend(SelfScoring):
         with on_device(self.device):
             return EncoderModel.load(self.folder, task, layout, trained=True)
 
+    @cached_property
+    def _fingerprint(self) -> str:
+        return self.model.fingerprint()
+
+    def _layout(self, parts: Sequence[tuple[str, str]]) -> "InputLayout":
+        """The last one is kept, so that answers and doubts come from one reading."""
+        if self._laid_out is None or self._laid_out.parts is not parts:
+            self._laid_out = self.model.lay_out(parts)
+        return self._laid_out
+
     def _sentences(self, queries: Queries) -> list[str]:
         store, family = queries.folder / CACHE_FOLDER / SENTENCES_FILE, family_named(self.card.task)
         with on_device(self.device):
             return Sentences(self.writer, self.base_url, store).for_testing(family, queries.texts)
 
     def answer(self, queries: Queries) -> Responses:
+        """A text whose hypothesis is cut off counts as too long, as it asks the model nothing."""
+        given = self._answered(queries)
+        whole = self._layout(self.parts)
+        for at in range(len(given)) if whole.lengths().hypothesis_cut else ():
+            if whole.subset([at], self.model.network).lengths().hypothesis_cut:
+                given[at] = Prediction(None, fault=TOO_LONG)
+        return Responses(given)
+
+    def _answered(self, queries: Queries) -> list[Prediction]:
         if self.card.reads_sentences:
             self.parts = parts_of(self._sentences(queries))
             if not is_main_process():  # it has done its share of the writing
-                return Responses([Prediction(None)] * len(self.parts))
+                return [Prediction(None)] * len(self.parts)
         else:
             self.parts = list(map(split_text, queries.texts))
-        return Responses(self.predictions(self.parts, self.name, queries.folder))
+        return self._predictions(queries.folder)
 
     def scored(self, evaluator: Evaluator, folder: Path) -> ScoredModel:
         """The scores, with what the model cut, selected or doubted, and what a label would leak."""
-        name, card, model, family = self.name, self.card, self.model, evaluator.family
-        supervision = supervision_for(family)
-        responses = self.answer(evaluator.queries(folder))
-        scored = evaluator.score(name, responses.predictions, card.groups)
-        scored = scored.amended(training={"method": card.method, **card.training})
-        read = dict(zip(evaluator.texts, self.parts, strict=True))
-        probes, doubts = dict(scored.result.probes), {}
+        name, card = self.name, self.card
+        scored = evaluator.score(name, self._answered(evaluator.queries(folder)), card.groups)
+        rows = (f"{probe} {i.id} {i.label} {i.text}" for probe, i in evaluator.items())
+        work_out = partial(self._details, evaluator, scored)
+        own = self._kept(_Details, folder, f"details of {name}", rows, work_out)
+        if cut := own.lengths["original"]["hypothesis_cut"]:
+            log.warning(
+                "%s reads 512 tokens: %d of %d test items lose some of their hypothesis.",
+                *(name, cut, len(evaluator.data.test)),
+            )
+        return scored.amended(
+            training={"method": card.method, **card.training},
+            probes={p: replace(s, lengths=own.lengths[p]) for p, s in scored.result.probes.items()},
+            warnings=[card.unlearned] if card.unlearned else None,
+            selection=own.selection,
+            unsure=own.unsure,
+            leak=own.leak,
+        )
+
+    def _details(self, evaluator: Evaluator, scored: ScoredModel) -> _Details:
+        model, whole, own = self.model, self._layout(self.parts), _Details({})
+        places, doubts = {text: n for n, text in enumerate(evaluator.texts)}, {}
+        supervision = supervision_for(evaluator.family)
         for probe, probed in evaluator.probed.items():
             items = [row.item for row in probed.rows]
-            layout = model.lay_out([read[item.text] for item in items])
-            probes[probe] = replace(probes[probe], lengths=asdict(lengths := layout.lengths()))
-            doubts[probe] = layout.doubts()
-            if probe != "original":
-                continue
-            if lengths.hypothesis_cut:
-                log.warning(
-                    "%s reads 512 tokens: %d of %d test items lose some of their hypothesis.",
-                    *(name, lengths.hypothesis_cut, lengths.items),
-                )
-            if supervision and (selections := layout.selections(model.network)):
+            layout = whole.subset([places[item.text] for item in items], model.network)
+            own.lengths[probe], doubts[probe] = asdict(layout.lengths()), layout.doubts()
+            if probe == "original" and supervision and (kept := layout.selections(model.network)):
                 answers = scored.predictions[probe]
-                selection = selection_scores(supervision, items, selections, answers)
-                scored = scored.amended(selection=selection)
+                own.selection = selection_scores(supervision, items, kept, answers)
         if supervision and any(doubts.values()):
-            meanings = supervision.glossary(()).meanings
-            scored = scored.amended(unsure=unsure_sentences(doubts, meanings))
-        if card.reads_sentences:
-            told = f"{name} with the label stated"
-            parts = parts_of(leaking(family, evaluator.texts))
-            leaked = evaluator.score(told, self.predictions(parts, told, folder)).result.probes
+            own.unsure = unsure_sentences(doubts, supervision.glossary(()).meanings)
+        if self.card.reads_sentences:
+            told = model.lay_out(parts_of(leaking(evaluator.family, evaluator.texts)))
+            leaked = evaluator.score(self.name, model.predictions(told)).result.probes
             metrics = ("accuracy", "f1", evaluator.task.headline)
-            leak = {probe: {m: each.value(m) for m in metrics} for probe, each in leaked.items()}
-            scored = scored.amended(leak=leak)
-        return scored.amended(probes=probes)
+            own.leak = {p: {m: each.value(m) for m in metrics} for p, each in leaked.items()}
+        return own
 
-    def predictions(
-        self, parts: Sequence[tuple[str, str]], name: str, out: Path
-    ) -> list[Prediction]:
-        """The model's predictions, which ``out`` keeps for the same version, weights and texts."""
-        model, path = self.model, out / CACHE_FOLDER / f"{digest([name])[:16]}.json"
-        key = digest([__version__, model.fingerprint(), *(text for pair in parts for text in pair)])
-        if chances := _stored(path, key):
-            log.info("Reusing the predictions of %s.", name)
-        else:
-            log.info("Asking %s about %s texts", name, f"{len(parts):,}")
-            chances = [p.probabilities for p in model.predictions(model.lay_out(parts))]
-            write_text(path, json.dumps({"key": key, "probabilities": chances}))
+    def _predictions(self, out: Path) -> list[Prediction]:
+        def ask() -> list[Sequence[float] | None]:
+            log.info("Asking %s about %s texts", self.name, f"{len(self.parts):,}")
+            return [p.probabilities for p in self.model.predictions(self._layout(self.parts))]
+
+        kind, texts = list[Sequence[float] | None], chain.from_iterable(self.parts)
+        chances = self._kept(kind, out, f"predictions of {self.name}", texts, ask)
         return [Prediction.most_likely(row) if row else Prediction(None) for row in chances]
 
-
-def _stored(path: Path, key: str) -> list[Sequence[float] | None] | None:
-    try:
-        stored = json.loads(path.read_text(encoding="utf-8"))
-        chances: list[Sequence[float] | None] = stored["probabilities"]
-        return chances if stored["key"] == key else None
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+    def _kept(
+        self,
+        kind: type[_Kept],
+        out: Path,
+        what: str,
+        asked: Iterable[str],
+        make: Callable[[], _Kept],
+    ) -> _Kept:
+        """What ``make`` gives, which ``out`` keeps for the same version, weights and questions."""
+        path = out / CACHE_FOLDER / f"{digest([what])[:16]}.json"
+        key = digest([__version__, self._fingerprint, *asked])
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            found = from_stored(kind, json.loads(path.read_text(encoding="utf-8"))[key])
+            log.info("Reusing the %s.", what)
+            return found
+        write_text(path, json.dumps({key: (found := make())}, default=asdict))
+        return found

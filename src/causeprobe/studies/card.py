@@ -12,6 +12,7 @@ from causeprobe.core.registry import family_named
 CARD_FILE = "causeprobe.json"
 FORMAT = 1
 _OPENING = b'{"format":%d,' % FORMAT
+_LEARNED = 0.7  # the kind of claim alone gives about 0.6
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,17 @@ class Card:
     def reads_sentences(self) -> bool:
         """Whether the model reads a writer's sentence about an item, and not the item."""
         return self.layout == "abridged"
+
+    @property
+    def unlearned(self) -> str | None:
+        """What to say of a model that has not learned labels which follow from their texts."""
+        fit = self.training.get("fit")
+        if fit is None or fit >= _LEARNED or not family_named(self.task).is_solvable:
+            return None
+        return (
+            f"It has not learned its training items: its balanced accuracy on them is {fit:.2f}, "
+            f"under {_LEARNED:.2f}. So its scores do not show what its method can teach."
+        )
 
     @staticmethod
     def check_replaceable(folder: Path) -> None:

@@ -28,17 +28,20 @@ METHODS = {
     "structured": "structured.method",
 }
 """The module under ``methods`` that holds each one's ``METHOD``."""
+ON_TWINS = "converged-twins"
+"""The row of a study in which ``converged`` trains on twins."""
 
 
-def method_name(name: str) -> str:
-    """The method's own spelling of ``name``."""
-    if (spelled := name.strip().lower().replace("_", "-")) not in METHODS:
-        raise unknown("method", name, METHODS)
+def method_name(name: str, *others: str) -> str:
+    """The method's own spelling of ``name``, which may also be one of ``others``."""
+    if (spelled := name.strip().lower().replace("_", "-")) not in (*METHODS, *others):
+        raise unknown("method", name, (*METHODS, *others))
     return spelled
 
 
 def method_named(name: str) -> "TrainingMethod":
-    method: TrainingMethod = import_module(f"causeprobe.studies.methods.{METHODS[name]}").METHOD
+    module = METHODS["converged" if name == ON_TWINS else name]
+    method: TrainingMethod = import_module(f"causeprobe.studies.methods.{module}").METHOD
     return method
 
 

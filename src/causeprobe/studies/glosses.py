@@ -7,6 +7,8 @@ from random import Random
 from typing import NamedTuple, Protocol
 
 ROLES = 8
+INDEPENDENT, DEPENDENT = 0, 1
+"""The first two meanings."""
 
 
 class Place(IntEnum):
@@ -15,6 +17,14 @@ class Place(IntEnum):
     FIRST = 0
     LATER = 1
     HYPOTHESIS = 2
+
+
+class Cue(IntEnum):
+    """What a sentence may say of its whole premise. A ``COMPACT`` list has independences only."""
+
+    HIDDEN = 0
+    COMPLETE = 1
+    COMPACT = 2
 
 
 class Fact(NamedTuple):
@@ -42,6 +52,7 @@ class Gloss:
     facts: tuple[Fact, ...]
     roles: Mapping[int, int]
     place: Place
+    cues: tuple[Cue, ...] = ()
 
 
 class GlossSource(Protocol):
@@ -50,6 +61,9 @@ class GlossSource(Protocol):
     @property
     def meanings(self) -> Sequence[str]:
         """What a report calls each."""
+
+    def fingerprint(self) -> str:
+        """A hash of all that its draws depend on."""
 
     def sentences(self, rng: Random) -> list[Gloss]:
         """One sentence, or two that differ in few words and in meaning."""

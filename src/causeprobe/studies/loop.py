@@ -5,10 +5,17 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
+from itertools import cycle, islice
 
 import torch
 from accelerate.utils import reduce, set_seed
-from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score, log_loss
+from sklearn.metrics import (
+    accuracy_score,
+    balanced_accuracy_score,
+    f1_score,
+    log_loss,
+    recall_score,
+)
 from torch import nn
 
 from causeprobe.backends.hf.processes import process_state
@@ -21,7 +28,7 @@ from causeprobe.studies.catalogue import layout_named
 from causeprobe.studies.checkpoint import TrainingCheckpoint
 from causeprobe.studies.determinism import repeatable
 from causeprobe.studies.encoders.encoder import EncoderModel
-from causeprobe.studies.encoders.layout import BatchRow, InputLayout, Lengths
+from causeprobe.studies.encoders.layout import BatchRow, InputLayout, Lengths, items_of
 from causeprobe.studies.method import Objective, Step
 from causeprobe.studies.optimizers import optimizers_for, set_rates
 from causeprobe.studies.recipe import Recipe
@@ -38,6 +45,7 @@ _HEADLINES: dict[str, Callable[..., float]] = {
 }
 
 SECONDS_BETWEEN_CHECKPOINTS = 30.0
+_BATCHES_FOR_FIT = 40
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,10 @@ class Validation:
 
 @dataclass
 class History:
-    """A training's record. ``train_lengths`` is of the last epoch, and ``shown`` of all."""
+    """A training's record. ``train_lengths`` is of the last epoch, and ``shown`` of all.
+
+    ``fit`` is the finished model's balanced accuracy on some of the last epoch's batches.
+    """
 
     device: str
     precision: str
@@ -62,6 +73,7 @@ class History:
     validations: list[Validation] = field(default_factory=list)
     shown: int = 0
     seconds: float = 0.0
+    fit: float | None = None
     train_lengths: Lengths | None = None
     dev_lengths: Lengths | None = None
 
@@ -127,7 +139,6 @@ class Trainer:
         self._clock = time.perf_counter()
         if checkpoint:
             self._resume(checkpoint)
-        self._learn_to_read(for_epoch, checkpoint, track)
         dev_layout = self.model.lay_out(dev.parts)
         examples = layout = None
         while not self._is_finished():
@@ -135,7 +146,7 @@ class Trainer:
             if (fresh := for_epoch(epoch)) is not examples or layout is None:
                 examples, layout = fresh, self.model.lay_out(fresh.parts)
             batches = self._own_batches(layout, epoch)
-            start = history.validations[-1].step if history.validations else recipe.reading_steps
+            start = history.validations[-1].step if history.validations else 0
             self.model.network.train(recipe.dropout)
             for number in progress(
                 range(len(history.losses) - start, len(batches)), f"Epoch {epoch}"
@@ -150,20 +161,17 @@ class Trainer:
             latest = self._validate(dev_layout, dev, epoch)
             figures = {"loss": latest.loss, "accuracy": latest.accuracy, "score": latest.score}
             track({f"dev/{name}": value for name, value in figures.items()}, latest.step)
+            if self._is_finished():
+                history.fit = self._fit_on(examples, layout, batches[:_BATCHES_FOR_FIT])
         self._count_time()
         return history
 
-    def _learn_to_read(
-        self, for_epoch: EpochExamples, checkpoint: TrainingCheckpoint | None, track: Track
-    ) -> None:
-        """Run the steps without items. They come first, as a layout may depend on reading."""
-        steps = self.recipe.reading_steps
-        if left := range(len(self.history.losses), steps):
-            examples, layout = for_epoch(1), self.model.lay_out([])
-            self.model.network.train(self.recipe.dropout)
-            for number in progress(left, "Learning to read"):
-                self._step(examples, layout, [], (number + 1) / steps)
-                self._record(checkpoint, track)
+    @torch.no_grad()
+    def _fit_on(self, given: Examples, layout: InputLayout, batches: list[list[BatchRow]]) -> float:
+        logits = torch.cat([layout.logits(self.model.network, batch) for batch in batches])
+        targets = [given.targets[item] for batch in batches for item in items_of(batch)]
+        answers, labels = logits.argmax(1).tolist(), sorted(set(targets))
+        return float(recall_score(targets, answers, labels=labels, average="macro"))
 
     def _record(self, checkpoint: TrainingCheckpoint | None, track: Track) -> None:
         track({"train/loss": self.history.losses[-1]}, len(self.history.losses))
@@ -181,6 +189,7 @@ class Trainer:
         recipe, processes = self.recipe, self.process.num_processes
         rng = stream(recipe.seed, "batches", epoch)
         batches = layout.training_batches(recipe.batch_size, rng, like_lengths=recipe.like_lengths)
+        batches = list(islice(cycle(batches), recipe.epoch_steps or len(batches)))
         batches += (batches * processes)[: -len(batches) % processes]
         return batches[self.process.process_index :: processes]
 
@@ -198,7 +207,7 @@ class Trainer:
         loss.backward()
         if process.num_processes > 1:
             self._average_gradients()
-        nn.utils.clip_grad_norm_(self.weights, self.recipe.max_gradient_norm, foreach=True)
+        nn.utils.clip_grad_norm_(self.weights, self.recipe.max_gradient_norm)
         for optimizer in self.optimizers:
             optimizer.step()
             optimizer.zero_grad()
@@ -215,8 +224,10 @@ class Trainer:
 
     def _validate(self, layout: InputLayout, dev: Examples, epoch: int) -> Validation:
         classes = len(self.task.classes)
-        probabilities = self.model.probabilities(layout).nan_to_num(1 / classes).numpy()
-        answers = probabilities.argmax(axis=1)
+        given = self.model.probabilities(layout)
+        probabilities = given.nan_to_num(1 / classes).numpy()
+        wrong = (torch.tensor(dev.targets) + 1) % classes  # which no answer counts as
+        answers = torch.where(given[:, 0].isnan(), wrong, given.argmax(dim=1)).numpy()
         headline = "macro_f1" if self.task.headline == "f1" and classes > 2 else self.task.headline
         result = Validation(
             epoch,

@@ -12,6 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from causeprobe.core.family import TaskFamily
 from causeprobe.core.predictions import Examples
+from causeprobe.studies.encoders.encoder import EncoderModel
 from causeprobe.studies.encoders.layout import BatchRow, InputLayout, items_of
 from causeprobe.studies.encoders.network import Network
 from causeprobe.studies.recipe import Recipe
@@ -74,6 +75,8 @@ class TrainingMethod:
     suits: Callable[[TaskFamily], bool] = lambda family: True
     exact: "TrainingMethod | None" = None
     """What ``--exact`` trains in its place."""
+    pretrain: Callable[[EncoderModel, Recipe], None] = lambda model, recipe: None
+    """What the model learns before it sees an item."""
     former_layouts: tuple[type[InputLayout], ...] = ()
     """Those of the models that earlier releases trained."""
 

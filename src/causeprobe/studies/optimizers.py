@@ -1,5 +1,6 @@
 """AdamW, Muon for the matrices that a recipe names, and the schedule of their rates."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -63,7 +64,7 @@ def optimizers_for(
     groups: dict[tuple[bool, bool, bool], list[nn.Parameter]] = {}
     for name, weight in trained.named_parameters():
         if weight.requires_grad:
-            by_muon = weight.ndim == 2 and recipe.muon is not None and recipe.muon in name
+            by_muon = weight.ndim == 2 and bool(recipe.muon and re.search(recipe.muon, name))
             groups.setdefault((by_muon, ".added." in name, weight.ndim > 1), []).append(weight)
     settings: dict[bool, list[dict[str, Any]]] = {False: [], True: []}
     for (by_muon, added, decays), weights in groups.items():

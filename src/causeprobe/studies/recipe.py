@@ -6,8 +6,8 @@ from pathlib import Path
 from causeprobe.core.seeds import DEFAULT_SEED
 
 DEFAULT_ENCODER = "google/bert_uncased_L-2_H-128_A-2"
-_ITEMS_PER_READING_STEP = 24
-_FEWEST_READING_STEPS = 40
+_ITEMS_PER_STEP = 24
+_FEWEST_STEPS = 40
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,11 +22,13 @@ class Recipe:
     """The most distinct items to train on; None is all of them."""
     dev_size: int | None
     reading_steps: int = 0
-    """Steps with no items, and with their own schedule of rates, before the first epoch."""
+    """Steps with no items, and with their own rates, before the first epoch."""
     epoch_size: int | None = None
     """How many of those items an epoch draws, premise by premise; None is all of them."""
     per_premise: int | None = None
     """The most hypotheses that such a draw takes from one premise."""
+    epoch_steps: int | None = None
+    """How many batches an epoch has, which repeat if they are too few; None is each one once."""
     added_rate: float = 1.0
     """The learning rate of the modules added to the encoder, as a multiple of the encoder's."""
     tuned_width: int | None = None
@@ -38,7 +40,7 @@ class Recipe:
     frozen_words: bool = False
     """Leave the word embeddings as they are, so that unseen words stay comparable to seen ones."""
     muon: str | None = None
-    """Weight matrices with this in their name are trained by Muon, the rest by AdamW."""
+    """Weight matrices with this pattern in their name are trained by Muon, the rest by AdamW."""
     positive_weight: float = 1.0
     penalty: float = 0.0
     """The weight of the method's own term in the loss."""
@@ -64,11 +66,12 @@ class Recipe:
         return replace(self, encoder=str(encoder), layers=None)
 
     def for_size(self) -> "Recipe":
-        """The recipe with its reading shortened to about as many sentences as it has items."""
-        most = max(_FEWEST_READING_STEPS, (self.train_size or 0) // _ITEMS_PER_READING_STEP)
-        return (
-            replace(self, reading_steps=min(self.reading_steps, most)) if self.train_size else self
-        )
+        """The recipe with its fixed numbers of steps shortened to suit ``train_size``."""
+        if not self.train_size:
+            return self
+        most = max(_FEWEST_STEPS, self.train_size // _ITEMS_PER_STEP)
+        epoch_steps = self.epoch_steps and min(self.epoch_steps, most)
+        return replace(self, reading_steps=min(self.reading_steps, most), epoch_steps=epoch_steps)
 
     def for_width(self, width: int) -> "Recipe":
         """Lower a wider encoder's rate in proportion. The added modules keep theirs."""

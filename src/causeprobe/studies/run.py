@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 from causeprobe.backends.hf.processes import is_main_process
 from causeprobe.core.atomic import claimed, replacing_files_in, set_aside
 from causeprobe.core.errors import InputError
+from causeprobe.core.forks import release_memory
 from causeprobe.core.items import Item, by_premise, fingerprint
 from causeprobe.core.registry import family_named
 from causeprobe.core.seeds import digest, stream
@@ -59,17 +61,21 @@ class TrainingRun:
     def run(self) -> Card:
         """Train, or reuse a folder or checkpoint of the same weights, items and recipe."""
         data, method = self.data, method_named(self.method)
-        model = start_model(self.recipe, data.family.task)
+        started = partial(start_model, self.recipe, data.family.task)
+        # Hashing brings the whole file of weights into memory, and reading needs few of its words.
+        start = started().fingerprint() if self.recipe.reading_steps else None
+        model = started()
         recipe = self.recipe.for_width(model.network.width).for_size()
         train_items = _chosen(data.train, recipe.train_size, recipe.seed, model.layout)
         dev_items = _chosen(data.dev, recipe.dev_size, recipe.seed, model.layout)
         make = self.examples or method.examples
-        examples = make(data.family, train_items, dev_items, recipe, model.words())
+        kept = _structures(data, [*data.dev, *data.test])
+        examples = make(data.family, train_items, dev_items, recipe, model.words(), held_out=kept)
         outside, dev = examples.outside_texts(), examples.for_validation()
         trainer = Trainer(model, recipe, data.family.task, method.objective)
         hashes = {"train_hash": fingerprint(train_items), "dev_hash": fingerprint(dev_items)}
         settings = (__version__, self.method, recipe, data.family.task, trainer.history.processes)
-        key = digest([*settings, model.fingerprint(), *hashes.values(), *outside])
+        key = digest([*settings, start or model.fingerprint(), *hashes.values(), *outside])
         if card := _finished(self.folder, key):
             log.info("Reusing %s, which was trained with these settings.", self.folder)
             (self.folder / CHECKPOINT_FILE).unlink(missing_ok=True)
@@ -80,6 +86,9 @@ class TrainingRun:
             "Training %s on %s items of %s groups",
             *(self.folder.name, f"{len(train_items):,}", f"{len(groups):,}"),
         )
+        release_memory()
+        method.pretrain(model, recipe)
+        release_memory()
         checkpoint = TrainingCheckpoint(self.folder / CHECKPOINT_FILE, key)
         with tracking(self.log_with, self.folder, asdict(recipe)) as track:
             history = trainer.fit(examples.for_epoch, dev, checkpoint, track)
@@ -103,11 +112,10 @@ class TrainingRun:
             "recipe": asdict(recipe),
             **asdict(history),
         }
-        if data.has_named_groups:  # other test sets know only the structures
-            groups = sorted(
-                {*groups, *(str(i.group) for i in data.family.with_groups(train_items))}
-            )
+        groups = sorted({*groups, *_structures(data, train_items), *examples.other_groups()})
         card = Card(self.method, data.family.name, recipe.layout, key, record, groups)
+        if card.unlearned:
+            log.warning("%s: %s", self.folder.name, card.unlearned)
         if is_main_process():
             with replacing_files_in(self.folder, marker=CARD_FILE) as draft:
                 model.save(draft)
@@ -120,6 +128,12 @@ class TrainingRun:
 def check_encoder(encoder: str | Path) -> None:
     """Fetch the encoder now, so that a failure comes before any long work."""
     EncoderModel.load(encoder, Task("any"), Truncated)
+
+
+def _structures(data: Dataset, items: list[Item]) -> set[str]:
+    """The items' groups as other test sets know them, whatever the user has named them."""
+    own = data.family.with_groups(items) if data.has_named_groups else items
+    return {str(item.group) for item in own}
 
 
 def _chosen(

@@ -1,7 +1,7 @@
 """The items that a method learns from, and the examples that it makes of them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
@@ -20,7 +20,8 @@ EpochExamples = Callable[[int], Examples]
 class TrainingSet:
     """The items as they are. A method that learns from more than that overrides ``for_epoch``.
 
-    ``vocabulary`` holds the words that the encoder reads as single tokens.
+    ``vocabulary`` holds the words that the encoder reads as single tokens. Nothing may be learned
+    from the groups that are ``held_out``.
     """
 
     family: TaskFamily
@@ -28,6 +29,7 @@ class TrainingSet:
     dev: Sequence[Item]
     recipe: Recipe
     vocabulary: Sequence[str]
+    held_out: Collection[str] = field(default=(), kw_only=True)
 
     def for_epoch(self, epoch: int) -> Examples:
         """An epoch's examples. If the last epoch got the same object, it is not laid out again."""
@@ -41,6 +43,10 @@ class TrainingSet:
 
     def outside_texts(self) -> Sequence[object]:
         """Whatever is learned from that the items and the recipe do not fix, for the run's key."""
+        return ()
+
+    def other_groups(self) -> Collection[str]:
+        """Those that are learned from besides the items' own."""
         return ()
 
     @property

@@ -1,5 +1,6 @@
 import pytest
 
+from causeprobe.backends.api.account import Account, Price
 from causeprobe.backends.api.chat import Chat
 from causeprobe.backends.api.settings import ApiSettings
 from causeprobe.core.episodes import Conversation
@@ -10,10 +11,11 @@ class _Chat(Chat):
     """Takes lone messages."""
 
     def plan(self, messages):
-        return super().plan(list(map(Conversation.of, messages)))
+        self.expect(list(map(Conversation.of, messages)))
+        return super().plan()
 
-    def replies(self, messages):
-        return super().replies(list(map(Conversation.of, messages)))
+    def replies(self, messages, **more):
+        return super().replies(list(map(Conversation.of, messages)), **more)
 
 
 @pytest.fixture
@@ -30,4 +32,10 @@ def store(tmp_path):
 
 @pytest.fixture
 def chat(server, store):
-    return lambda name="m", url=server.url, **more: _Chat(name, url, ApiSettings(**more), store)
+    def opened(name="m", url=server.url, price=None, cap=None, **more):
+        settings = ApiSettings(**more)
+        return _Chat(
+            name, url, settings, store, Account(settings, price and Price.read(price), cap)
+        )
+
+    return opened

@@ -28,7 +28,9 @@ def test_replies_come_in_order_and_a_repeated_message_is_asked_once(server, chat
     assert server.calls[0].body == {"model": "m", "messages": [user], "temperature": 0}
     assert {call.key for call in server.calls} == {KEY}
     counts = {"prompt_tokens": 60, "completion_tokens": 18, "reasoning_tokens": 12}
-    assert asked.usage() == {"requests": 6, "asked": 6, "reused": 0, **counts}
+    usage = asked.usage()
+    assert usage.pop("seconds") > 0
+    assert usage == {"requests": 6, "asked": 6, "reused": 0, "cost": None, **counts}
     assert asked.describe()["served_by"] == "served-name"
 
 

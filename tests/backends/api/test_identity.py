@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from causeprobe.backends.api.identity import CONFIRMATIONS
 from causeprobe.backends.replies import CUT_OFF
 from tests.chat_server import amended, completion, error
 
@@ -88,6 +89,17 @@ def test_a_model_that_was_changed_midway_is_asked_for_the_earlier_part_again(ser
 
     assert texts(chat) == {"b"}
     assert len(server.calls) == 10 + 4
+
+
+def test_a_rerun_of_many_parts_makes_no_more_checks_than_a_budget_allows_for(server, chat):
+    server.respond = lambda call: completion("So", "length")
+    texts(chat)
+
+    again = chat()
+    for message in MESSAGES:
+        again.replies([message])
+
+    assert len(server.calls) <= len(MESSAGES) + CONFIRMATIONS
 
 
 def test_a_server_that_tells_nothing_is_not_asked(server, chat):

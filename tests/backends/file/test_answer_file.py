@@ -170,6 +170,14 @@ def test_none_stays_no_answer_in_a_data_frame(dtype, task):
     assert [p.answer for p in predictions] == [1, None]
 
 
+@pytest.mark.parametrize("reply", ["1,200", "50%", "-1", -1, "12", 12])
+@pytest.mark.parametrize("column", ["response", "prediction", "mine"])
+def test_an_open_task_gets_a_stored_number_as_it_was_written(tmp_path, column, reply):
+    options = ReadOptions(response_column=column if column == "mine" else None)
+    found = answer_in(tmp_path, {column: reply}, causeprobe.Task("sum", ()), options=options)
+    assert found.response == str(reply)
+
+
 def test_a_functions_none_is_no_answer_in_the_pair_task(command):
     def half(texts):
         return pd.Series([None if k % 2 else 2 for k in range(len(texts))])

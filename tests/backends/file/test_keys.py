@@ -10,11 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import causeprobe
-from causeprobe.backends.base import BackendOptions, ItemText
+from causeprobe.backends.base import ItemText
 from causeprobe.backends.file.answers import AnswerFile
 from causeprobe.backends.file.backend import FileBackend
 from causeprobe.backends.file.keys import Key
 from causeprobe.backends.file.matching import Matching
+from causeprobe.backends.options import BackendOptions
 from causeprobe.core.errors import InputError
 from causeprobe.evaluation.running.selection import ItemSelection
 from tests.sample_rows import LABELS, PROBLEMS, TEXTS, load, rows, save

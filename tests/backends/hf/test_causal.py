@@ -1,4 +1,5 @@
 import random
+from unittest import mock
 
 import pytest
 import torch
@@ -6,6 +7,7 @@ from accelerate import dispatch_model
 from accelerate.utils import send_to_device
 from torch.overrides import TorchFunctionMode
 
+from causeprobe.backends.hf import devices, speedups
 from causeprobe.backends.hf.architectures import TREE_TYPES, ModelKind
 from causeprobe.backends.hf.causal import CausalModel
 from causeprobe.backends.hf.checkpoint import Checkpoint
@@ -133,6 +135,43 @@ def test_float32_weights_are_stored_by_columns_with_the_same_values(dtype, by_co
     torch.testing.assert_close(network.state_dict(), before, atol=0, rtol=0)
     assert network.model.layers[0].mlp.up_proj.weight.T.is_contiguous() == by_columns
     assert network.get_input_embeddings().weight.is_contiguous()
+
+
+@pytest.mark.parametrize("model_type", sorted(TREE_TYPES))
+@torch.no_grad()
+def test_products_as_convolutions_give_the_same_logprobs(model_type, monkeypatch):
+    monkeypatch.setattr(speedups, "mkl_is_slow", lambda: True)
+    monkeypatch.setattr(speedups, "_FEWEST_TOKENS", 2)
+    monkeypatch.setattr(speedups, "_WEIGHTS", range(2**23))
+    check_logprobs(wrap(tiny.network(model_type)), tiny.network(model_type))
+
+
+@pytest.mark.parametrize(
+    ("vendor", "inputs", "shape", "convolves"),
+    [
+        ("AuthenticAMD", 256, (1, 131), True),
+        ("AuthenticAMD", 256, (3, 50), True),
+        ("AuthenticAMD", 256, (200,), True),
+        ("AuthenticAMD", 256, (6, 1), False),
+        ("AuthenticAMD", 256, (1, 0), False),
+        ("AuthenticAMD", 4096, (1, 131), False),
+        ("GenuineIntel", 256, (1, 131), False),
+    ],
+)
+@torch.no_grad()
+def test_a_product_is_a_convolution_only_where_that_is_faster(
+    vendor, inputs, shape, convolves, tmp_path, monkeypatch
+):
+    (tmp_path / "cpuinfo").write_text(f"vendor_id : {vendor}")
+    monkeypatch.setattr(devices, "_PROCESSOR", tmp_path / "cpuinfo")
+    network = tiny.network("llama")
+    network.extra, given = torch.nn.Linear(inputs, 301), torch.randn(*shape, inputs)
+    expected = network.extra(given)
+    wrap(network)
+    with mock.patch("torch.conv_transpose2d", wraps=torch.conv_transpose2d) as convolution:
+        found = network.extra(given)
+    torch.testing.assert_close(found, expected, check_stride=bool(given.numel()))
+    assert convolution.called == convolves
 
 
 @pytest.mark.parametrize("batch_tokens", [1, 2, 7, 1000])

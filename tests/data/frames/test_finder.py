@@ -173,7 +173,7 @@ def _words(text):
     return re.findall(r"\w+", text.lower())
 
 
-SOLVED = [family for family in families() if family.probes]
+SOLVED = [family for family in families() if family.probes and family.max_turns == 1]
 
 
 @pytest.mark.parametrize("family", SOLVED, ids=lambda family: family.name)
@@ -218,6 +218,15 @@ def test_a_pattern_marks_the_item(pattern):
     assert marked_item(rows[0]["input"], pattern) == TEXTS[0]
 
 
+@pytest.mark.parametrize("between", [" ", "\n", " B ", ""])
+@pytest.mark.parametrize("is_claim_first", [False, True])
+def test_an_item_is_cut_where_its_groups_end_whatever_stands_between(between, is_claim_first):
+    premise, claim = "A meets B daily.\nB meets C.", "Does B cause\nC?"
+    stretches = [(premise, r"(?P<premise>A.+\.)"), (claim, r"(?P<hypothesis>Does.+\?)")]
+    text, pattern = map(between.join, zip(*stretches[:: -1 if is_claim_first else 1], strict=True))
+    assert marked_item(text, pattern) == f"Premise: {premise}\nHypothesis: {claim}"
+
+
 def test_a_pattern_never_reaches_a_reply():
     rows = rows_in([said("system", "Negate."), *chat(f"Hi. {ITEM}", "Yes")])
     assert asked(rows, "(.+)")[0] == f"Hi. {TEXTS[0]}"
@@ -226,7 +235,12 @@ def test_a_pattern_never_reaches_a_reply():
 
 @pytest.mark.parametrize(
     ("pattern", "cause"),
-    [("(", "regular expression"), ("(a)(b)(c)", "more than two"), ("Zork.+", "matches nothing")],
+    [
+        ("(", "regular expression"),
+        ("(a)(b)(c)", "more than two"),
+        ("Zork.+", "matches nothing"),
+        ("(Premise(.+))", "matches nothing"),
+    ],
 )
 def test_a_bad_pattern_is_named(pattern, cause):
     with pytest.raises(InputError, match=cause):

@@ -29,8 +29,8 @@ def test_a_shortcut_on_half_of_the_items_is_named(sheets, trait):
     assert simulation.power(sheets, trait, 0.5, 10) >= 0.9
 
 
-def test_the_loss_that_a_run_claims_it_would_see_is_seen(sheets):
-    assert simulation.power_at_stated_loss(sheets, 0.1, 10) >= 0.9
+def test_a_true_loss_is_within_the_one_that_a_run_admits(sheets):
+    assert simulation.with_loss(sheets, 0.15, 10)[0] >= 0.9
 
 
 @pytest.mark.parametrize("name", simulation.LENGTHY)
@@ -65,7 +65,7 @@ def test_a_loss_under_edit_is_named_though_its_f1_does_not_fall(sheets):
         return simulation.erring(0.17 if probe == "edit" else 0.08)(sheet, probe, lots, rng)
 
     scores = sheets[0].scores(worse_under_edit, np.random.default_rng(0))
-    assert scores.headline("edit").value > scores.headline("original").value - 0.05
+    assert scores.under("edit").f1 > scores.under("original").f1 - 0.05
     assert simulation.traits(simulation.diagnose(scores)) & {Trait.LOSES, Trait.EVIDENCE}
 
 

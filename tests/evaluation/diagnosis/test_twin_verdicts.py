@@ -46,6 +46,13 @@ def test_a_reasoner_with_random_errors_holds_up(name):
     assert simulation.share(found, Trait.HOLDS_UP) >= 0.9
 
 
+def test_no_model_holds_up_beside_a_large_loss_that_could_be_missed():
+    found = [diagnose(s) for _, s, _ in simulation.runs([sheet()], simulation.erring(0.25), 8, 0)]
+    large = [each for each in found if each.detectable_loss > 0.15]
+    assert large and not any(Trait.HOLDS_UP in simulation.traits(each) for each in large)
+    assert any("could still cost up to 0.1" in each.findings[0].evidence for each in large)
+
+
 def test_accuracy_by_distance_is_pooled_over_the_probes_that_keep_the_meaning():
     scores = sheet().scores(simulation.erring(0.2))
     kept = ("original", "rename", "words", "permute", "reorder", "paraphrase")

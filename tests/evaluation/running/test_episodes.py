@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from random import Random
 
 import pytest
@@ -183,7 +184,15 @@ def test_what_holds_one_turn_refuses_several(command, arguments):
     assert "several turns" in command(*arguments, "--task", "sums").err
 
 
-@pytest.mark.parametrize(("method", "value"), [("respond", 3), ("score", causeprobe.Score(1, 2))])
+@pytest.mark.parametrize(
+    ("method", "value"),
+    [
+        ("respond", 3),
+        ("score", causeprobe.Score(1, 2)),
+        ("score", causeprobe.Score(1, 1, {"miss": "far"})),
+        ("score", causeprobe.Score(1, 1, {}, ["late"])),
+    ],
+)
 def test_a_family_that_returns_nonsense_is_told_so(family, monkeypatch, method, value):
     monkeypatch.setattr(family, method, lambda episode: value)
     with pytest.raises(causeprobe.InputError, match=f"sums task's {method} returned"):
@@ -221,3 +230,20 @@ def test_a_model_that_needs_a_probe_to_do_well_fails_it():
 def test_a_dry_run_says_that_it_counts_one_turn():
     plan = causeprobe.dry_run(adder, **FEW)
     assert plan.requests == 180 and "first of up to 2 turns" in str(plan)
+
+
+def test_each_sample_is_an_episode_of_its_own_and_the_commonest_ending_is_scored():
+    misses = defaultdict(lambda: iter((1, 0, 0)))
+
+    def wavering(texts):
+        """Its first sum for a text is off by one, and the second turn builds on that."""
+        return [
+            n if "User:" in t else n + next(misses[t])
+            for t, n in zip(texts, adder(texts), strict=True)
+        ]
+
+    model = own(causeprobe.evaluate(wavering, samples=3, **FEW))
+
+    assert model["score"] == pytest.approx(2.5 / 3)
+    assert model["samples"]["majority"] == 1
+    assert model["samples"]["agreement"] == pytest.approx(1 / 3)

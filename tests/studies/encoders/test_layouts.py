@@ -14,8 +14,8 @@ from tests.encoders import save_encoder
 from tests.families import ENTAILMENT, PROBES, apply_probe
 from tests.sample_rows import CHAIN, COLLIDER, TEXTS, text_of
 
-LAYOUTS = {name: layout for name, layout in layouts().items() if name != "structured-2"}
-"""That one finds no names until it is trained, so test_structured.py trains it."""
+LAYOUTS = {name: layout for name, layout in layouts().items() if "structured-" not in name}
+"""Those find no names until they are trained, so test_structured.py trains one."""
 
 
 def load(folder, layout):
@@ -140,3 +140,12 @@ def test_pickled_weights_are_never_opened(encoder, tmp_path):
     torch.save(model.network.encoder.state_dict(), tmp_path / "pytorch_model.bin")
     with pytest.raises(InputError, match="safetensors"):
         load(tmp_path, "stock")
+
+
+@pytest.mark.parametrize("added", [[], ["causes b"]])
+def test_texts_get_the_tokenizers_own_tokens_though_each_word_is_tokenised_once(encoder, added):
+    model = load(encoder, "truncated")
+    model.tokenizer.add_tokens(added)
+    texts = [*TEXTS, "", " A  causes B.\nÉ\u0301 \u0301x\t[SEP] 因果, a\x00b ΟΣ " + "c" * 120]
+    expected = model.tokenizer(texts, add_special_tokens=False)["input_ids"]
+    assert model.lay_out([]).tokenised(texts) == dict(zip(texts, expected, strict=True))

@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy
 
 from causeprobe.studies.method import Step
 from causeprobe.studies.methods import irm
-from causeprobe.studies.methods.privileged import SolvedExamples
+from causeprobe.studies.methods.augmented import SolvedExamples
 from causeprobe.studies.supervision.signals import Steps
 from tests.studies.test_loop import EXAMPLES, trainer_for
 

@@ -9,9 +9,7 @@ import torch
 import causeprobe
 from causeprobe.core.text import split_text
 from causeprobe.data.files.item_file import read_items
-from causeprobe.studies import loop
-from causeprobe.studies.catalogue import METHODS, method_named, recipe_for
-from causeprobe.studies.checkpoint import TrainingCheckpoint
+from causeprobe.studies.catalogue import METHODS, recipe_for
 from causeprobe.studies.encoders.encoder import EncoderModel
 from causeprobe.studies.glosses import Fact, Place
 from causeprobe.studies.methods.structured.layout import Structured
@@ -21,7 +19,6 @@ from causeprobe.studies.recipe import DEFAULT_ENCODER
 from causeprobe.studies.scoring.doubts import unsure_sentences
 from tests.families import ENTAILMENT, PROBES, apply_probe
 from tests.sample_rows import CHAIN, TEXTS, text_of
-from tests.studies.test_loop import trainer_for
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +33,9 @@ def folder(encoder, splits, tmp_path_factory):
 
 
 @pytest.fixture
-def model(folder):
+def model(folder, monkeypatch):
+    """So small a model is sure of little, and would give few answers."""
+    monkeypatch.setattr(Structured, "SURE_ENOUGH", 0.0)
     return EncoderModel.load(folder, ENTAILMENT.task, Structured, trained=True)
 
 
@@ -132,29 +131,6 @@ def test_a_sentence_that_is_cut_is_listed_as_unsure(encoder, monkeypatch):
     assert [(doubt.sentence, doubt.confidence) for doubt in doubts] == [(long, 0)]
 
 
-def test_a_run_that_is_killed_while_reading_goes_on_to_the_same_weights(
-    encoder, splits, tmp_path, monkeypatch
-):
-    def learn(track):
-        trainer = trainer_for(encoder, "structured", layers=None, reading_steps=4, epochs=0)
-        trainer.fit(examples.for_epoch, examples.for_validation(), checkpoint, track)
-        return trainer.model.fingerprint()
-
-    def kill(figures, step):
-        if step == 3:
-            raise KeyboardInterrupt
-
-    items, recipe = read_items(splits / "train.csv").items[:4], recipe_for("structured", ENTAILMENT)
-    examples = method_named("structured").examples(ENTAILMENT, items, [], recipe, [])
-    checkpoint, steps = TrainingCheckpoint(tmp_path / "state", "key"), []
-    whole = learn(lambda figures, step: None)
-    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
-    with pytest.raises(KeyboardInterrupt):
-        learn(kill)
-    assert learn(lambda figures, step: steps.append(step)) == whole
-    assert steps == [3, 4]
-
-
 def test_only_it_has_its_own_encoder_and_another_is_kept_whole():
     recipes = {method: recipe_for(method, ENTAILMENT) for method in METHODS}
     assert [m for m, recipe in recipes.items() if recipe.encoder != DEFAULT_ENCODER] == [
@@ -168,11 +144,12 @@ def test_only_it_has_its_own_encoder_and_another_is_kept_whole():
 def test_the_pair_task_trains(encoder):
     causeprobe.generate("pairs", task="pair", size=60)
     card = causeprobe.train("structured", data="pairs", base_model=encoder, size=40).card
-    assert card.training["validations"][0]["step"] > card.training["recipe"]["reading_steps"]
+    assert card.training["validations"][0]["step"] > 0
 
 
-def test_hidden_causes_are_refused(command, encoder):
-    causeprobe.generate("hidden", variables=4, size=100, hidden=True)
-    done = command("train", "--method", "structured", "--data", "hidden", "--base-model", encoder)
-    assert done.status == 2
-    assert "hidden causes or experiments" in done.err.splitlines()[-1]
+def test_it_trains_on_experiments_and_draws_no_group_of_the_test_file(encoder, splits):
+    causeprobe.generate("made", variables=6, size=100, experiments=1)
+    options = {"data": "made", "test": splits / "train.csv", "base_model": encoder, "size": 40}
+    card = causeprobe.train("structured", epochs=1, **options).card
+    assert {item.group for item in read_items(options["test"]).items}.isdisjoint(card.groups)
+    assert any(group.startswith("g10_") for group in card.groups)

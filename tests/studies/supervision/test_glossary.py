@@ -9,7 +9,8 @@ import pytest
 from causeprobe.core.errors import InputError
 from causeprobe.graphs.bits import members
 from causeprobe.studies.glosses import Place
-from causeprobe.studies.supervision.drafts import MEANINGS, bank
+from causeprobe.studies.methods.structured.masking import mask
+from causeprobe.studies.supervision.drafts import MEANINGS, RESULTS, bank
 from causeprobe.studies.supervision.glossary import BankGlossary
 from causeprobe.tasks.entailment.language.parser import parse_parts
 from causeprobe.tasks.entailment.probes.invariant import WORD_NAMES
@@ -38,6 +39,7 @@ def test_a_fact_points_at_different_names(glosses):
             named = [gloss.text[start] for start in (fact.x, fact.y, *fact.given)]
             assert len(set(named)) == len(named)
             assert set(named) <= set(gloss.names)
+            assert {fact.x, fact.y, *fact.given} <= set(mask(gloss.text, gloss.names).starts)
     assert {fact.meaning for gloss in glosses for fact in gloss.facts} == set(range(len(MEANINGS)))
 
 
@@ -52,9 +54,7 @@ def test_no_sentence_has_two_meanings(glosses):
 
 def test_the_parser_agrees_wherever_it_can_read_a_sentence(glosses):
     agreed = 0
-    for gloss in (
-        gloss for gloss in glosses[:1200] if len(gloss.facts) == 1 and len(gloss.text) < 45
-    ):
+    for gloss in (gloss for gloss in glosses if len(gloss.facts) == 1 and len(gloss.text) < 45):
         (fact,), opening = gloss.facts, f"Variables: {', '.join(gloss.names)}. "
         x, y, *given = (gloss.names.index(gloss.text[at]) for at in (fact.x, fact.y, *fact.given))
         is_claim = gloss.place is Place.HYPOTHESIS
@@ -63,7 +63,11 @@ def test_the_parser_agrees_wherever_it_can_read_a_sentence(glosses):
             problem = parse_parts(opening + f"{gloss.text}. " * (not is_claim), f"{claim}.")
         except InputError:
             continue
-        if not is_claim:
+        if MEANINGS[fact.meaning] in RESULTS:
+            (read,) = problem.passage.premise.experiments
+            assert (read.target, read.outcome) == (x, y), gloss.text
+            assert read.changes == (MEANINGS[fact.meaning] == "changes"), gloss.text
+        elif not is_claim:
             (read,) = problem.passage.premise.statements
             assert read.independent == (MEANINGS[fact.meaning] == "independent"), gloss.text
             assert ({read.x, read.y}, set(members(read.given))) == ({x, y}, set(given)), gloss.text

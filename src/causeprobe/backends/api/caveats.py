@@ -8,8 +8,18 @@ from causeprobe.backends.replies import EMPTY, PROMPT_CUT, RAISE_CONTEXT, TOO_LO
 from causeprobe.core.errors import quote
 
 
-def caveats(replies: Collection[Reply], settings: ApiSettings) -> Iterator[str]:
+def caveats(
+    replies: Collection[Reply], settings: ApiSettings, with_tools: Collection[Reply] = ()
+) -> Iterator[str]:
     """Warnings about the replies, drawn from them alone, so that stored ones give the same."""
+    written = [reply for reply in with_tools if reply.text is not None]
+    if written and not any(reply.message for reply in written):
+        yield (
+            f"None of {len(written):,} replies called a tool, so the model may never have been "
+            "shown them; give the server a chat template that has tools, or leave out --tools."
+        )
+    elif n := sum(not (reply.message or reply.fault) for reply in written):
+        yield f"{n:,} of {len(written):,} replies called no tool, and were read as text."
     of_all = f"of {len(replies):,}"
     sent = [reply.parameters for reply in replies if reply.parameters is not None]
     if "temperature" in settings.body() and (n := sum("temperature" not in body for body in sent)):

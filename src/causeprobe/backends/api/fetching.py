@@ -1,14 +1,16 @@
 """Ask many prompts, and tell a server that fails them all from prompts that fail alone."""
 
-from collections.abc import Callable, Collection, Sequence
-from multiprocessing.pool import ThreadPool
-from threading import Event, Lock
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass, field
 
+import anyio
+
+from causeprobe.backends.api.gate import Gate
 from causeprobe.backends.api.responses import ErrorKind, RequestResult
-from causeprobe.backends.replies import FAILED, Reply
+from causeprobe.backends.replies import FAILED, Reply, WithTools
 from causeprobe.core.episodes import Conversation
 from causeprobe.core.errors import InputError, RunError, quote
-from causeprobe.core.progress import progress
 
 _FAILURES_IN_A_ROW = 32
 _REMEDIES: dict[int | None, str] = {
@@ -25,27 +27,33 @@ def failure(which: str, url: str, example: Reply) -> RunError:
     )
 
 
-class Fetcher:
-    """Asks many conversations, and gives ``keep`` each reply as it arrives.
+@dataclass
+class Server:
+    """What all fetchers of one model share. ``is_proven`` says that it has replied here before."""
 
-    ``proven`` says that this model has replied here before.
-    """
+    name: str
+    url: str
+    gate: Gate
+    is_proven: bool = False
+    accepts: set[type] = field(default_factory=set)
+    """The kinds of conversation that it has not refused outright."""
+    trying: dict[type, anyio.Lock] = field(default_factory=lambda: defaultdict(anyio.Lock))
+
+
+class Fetcher:
+    """Asks many conversations, each with its place among them, and gives ``keep`` each reply."""
 
     def __init__(
         self,
-        name: str,
-        url: str,
-        ask: Callable[[Conversation], RequestResult],
+        server: Server,
+        ask: Callable[[Conversation, int], Awaitable[RequestResult]],
         keep: Callable[[Conversation, Reply], None],
-        *,
-        proven: bool,
     ) -> None:
-        self._name, self._url, self._ask, self._keep, self._proven = name, url, ask, keep, proven
+        self._server, self._ask, self._keep = server, ask, keep
         self._asked: set[Conversation] = set()
         self._failures: list[Reply] = []  # since the last request that did not fail
-        self._lock = Lock()
 
-    def fetch(
+    async def fetch(
         self,
         conversations: Sequence[Conversation],
         failed_before: Collection[Conversation],
@@ -59,67 +67,78 @@ class Fetcher:
         def untried() -> list[Conversation]:
             return [each for each in left() if each not in failed_before]
 
-        # Requests go alone until one is not refused, so that a wrong key or name costs few.
-        for conversation in _far_apart(untried() or left()):
-            outcome = self._one(conversation)
-            if outcome.error_kind not in (ErrorKind.REFUSED, ErrorKind.REPLY_LIMIT):
-                break
-        else:
-            if untried() or not self._proven:
-                raise self._refusal(outcome)
+        server, kind = self._server, type(conversations[0])
+        async with server.trying[kind]:
+            if kind not in server.accepts:
+                await self._try(_far_apart(untried() or left()), untried)
+                server.accepts.add(kind)
         while True:
-            self._many(left(), workers)
-            probed = _far_apart(untried() or left())
-            if all(self._one(conversation).reply.fault == FAILED for conversation in probed):
+            await self._many(left(), workers)
+            for conversation in _far_apart(untried() or left()):
+                if (await self._one(conversation)).reply.fault != FAILED:
+                    break
+            else:
                 break
         if untried():
-            raise failure(f"{len(self._failures)} requests in a row", self._url, self._failures[-1])
+            raise failure(
+                f"{len(self._failures)} requests in a row", server.url, self._failures[-1]
+            )
 
-    def _many(self, conversations: Sequence[Conversation], workers: int) -> None:
-        """Ask until all are asked, or many in a row have failed."""
-        halt = Event()
-
-        def ask(conversation: Conversation) -> None:
-            if halt.is_set():
+    async def _try(self, few: Sequence[Conversation], untried: Callable[[], object]) -> None:
+        """Requests go alone until one is not refused, so that a wrong key or name costs few."""
+        for conversation in few:
+            outcome = await self._one(conversation)
+            if outcome.error_kind not in (ErrorKind.REFUSED, ErrorKind.REPLY_LIMIT):
                 return
-            try:
-                self._one(conversation)
-            except Exception:
-                halt.set()
-                raise
-            if len(self._failures) >= _FAILURES_IN_A_ROW:
-                halt.set()
+        if untried() or not self._server.is_proven:
+            raise self._refusal(outcome, conversation)
 
-        # This pool's threads are daemons, so that Ctrl-C does not wait for a stalled request.
-        with ThreadPool(min(workers, len(conversations)) or 1) as pool:
-            arriving = pool.imap_unordered(ask, conversations)
-            for _ in progress(conversations, f"Asking {self._name}"):
-                next(arriving)
+    async def _many(self, conversations: Sequence[Conversation], workers: int) -> None:
+        """Ask until all are asked, or many in a row have failed. What is in flight is kept."""
+        queue, gate, is_failing = enumerate(conversations), self._server.gate, False
 
-    def _one(self, conversation: Conversation) -> RequestResult:
-        outcome = self._ask(conversation)
+        async def work() -> None:
+            nonlocal is_failing
+            while not (is_failing or gate.error) and (step := next(queue, None)):
+                try:
+                    await self._one(step[1], step[0])
+                except Exception as error:
+                    gate.error = gate.error or error
+                is_failing |= len(self._failures) >= _FAILURES_IN_A_ROW
+
+        async with anyio.create_task_group() as group:
+            for _ in conversations[:workers]:
+                group.start_soon(work)
+        if gate.error:
+            raise gate.error
+
+    async def _one(self, conversation: Conversation, place: int = 0) -> RequestResult:
+        outcome, server = await self._ask(conversation, place), self._server
         reply = outcome.reply
         if outcome.error_kind is ErrorKind.NO_CREDIT:
             raise RunError(
-                f"The account at {self._url} is out of credit ({reply.error}); add credit or raise "
-                "its limit, then run the same command again to ask only for what is missing."
+                f"The account at {server.url} is out of credit ({reply.error}); add credit or "
+                "raise its limit, then run the same command again to ask only for what is missing."
             )
-        if outcome.status == 401 or (outcome.status == 404 and not self._proven):
-            raise self._refusal(outcome)
+        if outcome.status == 401 or (outcome.status == 404 and not server.is_proven):
+            raise self._refusal(outcome, conversation)
         self._keep(conversation, reply)
-        with self._lock:
-            self._asked.add(conversation)
-            self._failures = [*self._failures, reply] if reply.fault == FAILED else []
-            self._proven |= reply.fault != FAILED
+        self._asked.add(conversation)
+        self._failures = [*self._failures, reply] if reply.fault == FAILED else []
+        server.is_proven |= reply.fault != FAILED
         return outcome
 
-    def _refusal(self, outcome: RequestResult) -> InputError:
+    def _refusal(self, outcome: RequestResult, conversation: Conversation) -> InputError:
+        name, url = self._server.name, self._server.url
         if outcome.error_kind is ErrorKind.REPLY_LIMIT:
-            return InputError(f"{self._url} refused a request: {outcome.reply.error}.")
+            return InputError(f"{url} refused a request: {outcome.reply.error}.")
         remedy = _REMEDIES.get(outcome.status, "check the model's name, --base-url and any --param")
+        if "max_tokens" in outcome.said:
+            remedy = "give a --max-new-tokens that it takes"
+        if isinstance(conversation, WithTools) and "tool" in outcome.said.lower():
+            remedy = "turn on tool calls at the server, or leave out --tools"
         return InputError(
-            f"{self._url} refused a request for {quote(self._name)} ({outcome.reply.error}); "
-            f"{remedy}."
+            f"{url} refused a request for {quote(name)} ({outcome.reply.error}); {remedy}."
         )
 
 

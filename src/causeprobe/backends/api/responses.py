@@ -21,9 +21,11 @@ _TOO_LONG = re.compile(
     r"context[ _](?:length|size|window)|max(?:imum)?[ _]model[ _]len|(?:prompt|input) is too long",
     re.IGNORECASE,
 )
-_REPLY_LIMIT = re.compile(  # the wordings of vLLM's versions, and OpenAI's
+_REPLY_LIMIT = re.compile(
     r"tokens'? is too large|[1-9]\d* (?:in the (?:completion|output)|output tokens)"
+    r"|max_\w*tokens\W+(?:\d+ > \d|must be (?:less|<=)|value, the valid range)"
 )
+_NO_TOOLS = re.compile("jinja|support", re.IGNORECASE)  # llama.cpp says so with a status of 500
 _THOUGHTS = ("thinking", "redacted_thinking", "reasoning", "thought")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can carry it, but no UTF-8 file can
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
@@ -32,6 +34,7 @@ _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError
 class ErrorKind(Enum):
     TRANSIENT = auto()  # worth another attempt
     REFUSED = auto()  # for this prompt, or for all: one response does not tell which
+    UNREACHABLE = auto()
     NO_CREDIT = auto()
     RATE_LIMIT = auto()
     REPLY_LIMIT = auto()  # the longest reply that was asked for does not fit
@@ -51,20 +54,28 @@ class RequestResult:
     wait: float | None = None
 
 
-def read_response(status: int, body: str) -> RequestResult:
+def read_response(status: int, body: str, *, has_tools: bool = False) -> RequestResult:
     try:
         content = json.loads(body)
     except _MALFORMED:
         content = None
     if _at(content, 0, "error"):  # Gemini sends its errors in a list
         content = content[0]
+    result = _result(status, body, content, has_tools)
+    if has_tools and result.status == 500 and _NO_TOOLS.search(result.said):
+        result = replace(result, error_kind=ErrorKind.REFUSED)
+    reply = replace(result.reply, **_spent(_at(content, "usage")))  # a failure too may be paid for
+    return replace(result, reply=without_silence(reply))
+
+
+def _result(status: int, body: str, content: object, has_tools: bool) -> RequestResult:
     if status >= 300 or _at(content, "error"):
         return _error(status, _at(content, "error") or content, body)
     choice = _at(content, "choices", 0)
     if _at(choice, "error") or _at(choice, "finish_reason") == "error":
         return _error(status, _at(choice, "error"), body)
     try:
-        return RequestResult(_completion(content, choice))
+        return RequestResult(_completion(content, choice, has_tools))
     except _MALFORMED:
         # Blanks alone were sent to keep the connection open, for a reply that never came.
         failure = Reply(fault=FAILED, error=f"not a chat completion: {quote(without_key(body))}")
@@ -73,7 +84,7 @@ def read_response(status: int, body: str) -> RequestResult:
 
 def without_silence(reply: Reply) -> Reply:
     """Mark a reply without words as lacking, unless the model spent its tokens on reasoning."""
-    if reply.text is None or reply.text.strip():
+    if reply.text is None or reply.text.strip() or reply.message:
         return reply
     if reply.fault != CUT_OFF or reply.unknown_ending:
         return replace(reply, text=None, fault=EMPTY)
@@ -113,8 +124,29 @@ def _wait(details: object) -> float | None:
     return next((float(delay[1]) for delay in delays if delay), None)
 
 
-def _completion(completion: Any, choice: Any) -> Reply:
-    ending, usage = _text(choice.get("finish_reason")), completion.get("usage")
+def _spent(usage: object) -> dict[str, Any]:
+    """The tokens, with reasoning counted once among the completion's, and any cost."""
+    prompt, spent = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
+    reasoning = _count(usage, "completion_tokens_details", "reasoning_tokens")
+    # Gemini and xAI count thinking in the total, but not in the completion.
+    unlisted = max(0, _count(usage, "total_tokens") - prompt - spent) if prompt else 0
+    unlisted = unlisted or reasoning * (reasoning > spent)
+    costs = [_at(usage, "cost")]
+    if _at(usage, "is_byok"):  # OpenRouter's cost is then only its fee
+        costs.append(_at(usage, "cost_details", "upstream_inference_cost"))
+    is_told = all(type(cost) in (int, float) and 0 <= cost < 2**53 for cost in costs)
+    return {
+        "prompt_tokens": prompt,
+        "completion_tokens": spent + unlisted,
+        "reasoning_tokens": reasoning or unlisted,
+        "cost": sum(costs) if is_told else None,
+    }
+
+
+def _completion(completion: Any, choice: Any, has_tools: bool) -> Reply:
+    ending = _text(choice.get("finish_reason"))
+    if has_tools and ending == "tool_calls":
+        ending = "stop"
     if (native := _aside(choice, "native_finish_reason")).lower() in _OUT_OF_TOKENS:
         ending = native  # OpenRouter passes on the provider's own word here
     if ending.lower() in _WITHHELD:
@@ -122,23 +154,20 @@ def _completion(completion: Any, choice: Any) -> Reply:
     message = (
         (choice.get("message") or {}) if ending.lower() in _OUT_OF_TOKENS else choice["message"]
     )
-    text, refusal = _content(message)
-    prompt, spent = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
-    # Gemini counts its thinking in the total alone.
-    unlisted = max(0, _count(usage, "total_tokens") - prompt - spent) if prompt else 0
-    reply = Reply(
+    calls = has_tools and message.get("tool_calls")
+    if calls and not all(isinstance(call["function"], dict) for call in calls):
+        raise ValueError("no function")
+    text, refusal = _content(message | {"tool_calls": None} if calls else message)
+    return Reply(
         REFUSAL if refusal and not text else text,  # "No, I will not" does not answer No
         None if ending.lower() in _FINISHED else CUT_OFF,
         error=refusal or None,
         reasoning=_aside(message, "reasoning_content") or _aside(message, "reasoning") or None,
         served_by=_aside(completion, "model") or None,
         fingerprint=_aside(completion, "system_fingerprint") or None,
-        prompt_tokens=prompt,
-        completion_tokens=spent + unlisted,
-        reasoning_tokens=_count(usage, "completion_tokens_details", "reasoning_tokens") or unlisted,
         unknown_ending=None if ending.lower() in _FINISHED + _OUT_OF_TOKENS else ending,
+        message=without_key({k: v for k, v in message.items() if v is not None}) if calls else None,
     )
-    return without_silence(reply)
 
 
 def _content(message: Any) -> tuple[str, str]:

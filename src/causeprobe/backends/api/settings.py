@@ -41,9 +41,11 @@ class ApiSettings:
         for name in set(self.parameters).intersection(_OUR_PARAMETERS):
             raise InputError(f"causeprobe sets {quote(name)} itself; leave out that --param.")
 
-    def body(self) -> dict[str, object]:
-        """Everything in a request but the model and the message."""
+    def body(self, *, has_tools: bool = True) -> dict[str, object]:
+        """Everything in a request but the model, the messages and the tools."""
         body = {"temperature": TEMPERATURE, "max_tokens": self.max_tokens, **self.parameters}
+        if not has_tools and "tools" not in body:  # servers refuse these without tools
+            body |= {"tool_choice": None, "parallel_tool_calls": None}
         return {name: value for name, value in body.items() if value is not None}
 
 

@@ -14,14 +14,18 @@ _SMALLEST_CONTEXT = 128
 _CLEARLY_LONGER = 32  # words
 
 
-def truncated_length(counted: Iterable[tuple[str, int]]) -> int | None:
-    """The token count that cut prompts have, if any was cut. Takes prompts with their counts.
+def words_in(text: str) -> int:
+    return len(_WORD.findall(text))
 
-    >>> truncated_length(("word " * n, min(n + 20, 500)) for n in range(100, 900, 100))
+
+def cut_length(counted: Iterable[tuple[int, int]]) -> int | None:
+    """The token count that cut prompts have, if any was cut. Takes each prompt's words and count.
+
+    >>> cut_length((n, min(n + 20, 500)) for n in range(100, 900, 100))
     500
-    >>> truncated_length(("word " * n, n // 2) for n in range(100, 900, 100))
+    >>> cut_length((n, n // 2) for n in range(100, 900, 100))
     """
-    prompts = sorted({(len(_WORD.findall(text)), n) for text, n in counted if n}, reverse=True)
+    prompts = sorted({(words, n) for words, n in counted if n}, reverse=True)
     if not prompts:
         return None
     words, count = prompts[0]

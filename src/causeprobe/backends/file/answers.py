@@ -12,14 +12,15 @@ from causeprobe.backends.file.rows import UNREAD, AnswerRow, read_answers
 from causeprobe.backends.file.shapes import not_understood, unquoted
 from causeprobe.backends.function import as_prediction
 from causeprobe.backends.reading import read_reply
-from causeprobe.backends.replies import MISSING
+from causeprobe.backends.replies import EMPTY, MISSING
+from causeprobe.core.episodes import Played
 from causeprobe.core.errors import InputError, quote, unknown
 from causeprobe.core.predictions import Prediction
 from causeprobe.core.prompts import Prompt
 from causeprobe.core.task import Task
 from causeprobe.core.twins import ID_PREFIX
 from causeprobe.core.versions import FIRST_WITH_UNIQUE_IDS
-from causeprobe.data.files.columns import ReadOptions
+from causeprobe.data.files.columns import ReadOptions, plain
 from causeprobe.text.replies.answers import answer_in
 
 log = logging.getLogger(__name__)
@@ -41,8 +42,9 @@ class AnswerFile:
         is_data: bool = False,
     ) -> None:
         self.name, self._pattern = ",".join(map(str, paths)), pattern
-        read = (read_answers(path, options or ReadOptions(), is_data=is_data) for path in paths)
-        answers = [answer for each in read for answer in each]
+        options = options or ReadOptions()
+        self._column = plain(options.response_column or "prediction")
+        answers = [a for path in paths for a in read_answers(path, options, is_data=is_data)]
         if any(answer.id or answer.key or answer.text("probe") for answer in answers):
             answers = [answer for answer in answers if not answer.is_empty]
         if not answers:
@@ -62,6 +64,7 @@ class AnswerFile:
             answers = [a for a in answers if a.content.reply.served_by in (model, None)]
         self.model = named or (model if model in served else "+".join(served)) or None
         self.answers = answers
+        self.samples = sorted({answer.sample for answer in answers})
         self.probes = list(dict.fromkeys(answer.probe for answer in answers))
         if any(answer.is_logged for answer in answers):  # their order is an accident
             self.probes.sort()
@@ -121,8 +124,12 @@ class AnswerFile:
     def prediction(self, answer: AnswerRow | None, task: Task) -> Prediction:
         if answer is None:
             return Prediction(None, fault=MISSING)
+        is_episode = task.is_open and (answer.is_from_run or answer.is_logged)
+        if is_episode and (played := _played(answer)):
+            return played
         try:
-            prediction = self._read(answer, task)
+            thought = answer.content.reply.reasoning
+            prediction = replace(self._read(answer, task), reasoning=thought)
             chances = unquoted(answer.fields.get("probabilities"))
             chances = list(chances.values()) if isinstance(chances, dict) else None
             if (score := chances or unquoted(answer.fields.get("score"))) is not None:
@@ -143,6 +150,11 @@ class AnswerFile:
             return _chosen(content.choices, task, pattern)
         text, fault = content.reply.text, answer.fault
         stated = self._stated(content.figure, task)
+        if task.is_open and content.figure is not None:  # its family reads 1,200 or -1 as written
+            cell = answer.fields.get(self._column)
+            stated = as_prediction(
+                cell if unquoted(cell) == content.figure else content.figure, task
+            )
         is_open = pattern is not None if answer.is_from_run else stated.answer is None
         if text and is_open and content.is_odd and not pattern:
             raise InputError(
@@ -165,6 +177,18 @@ class AnswerFile:
 def prompt_hashes(answers: Iterable[AnswerRow]) -> set[str | None]:
     """The prompts that the answers' keys name. None stands for those that name no prompt."""
     return {answer.key.prompt_hash if answer.key else None for answer in answers}
+
+
+def _played(answer: AnswerRow) -> Played | None:
+    """The episode in a row's ``turns``, as a run's predictions and the Inspect task keep it."""
+    turns, fault = answer.fields.get("turns"), answer.fault
+    if not (isinstance(turns, list) and turns and all(isinstance(turn, str) for turn in turns)):
+        return None
+    if len(turns) % 2 == 0:  # the last reply never came whole
+        turns, fault = [*turns, ""], fault or MISSING
+    elif fault == EMPTY and turns[-1]:  # a tool call needs no text
+        fault = None
+    return Played(None, None, turns[-1], fault, tuple(turns))
 
 
 def _chosen(choices: Mapping[str, float], task: Task, pattern: str | None) -> Prediction:

@@ -1,16 +1,19 @@
 """``file:PATH``: answers that were made elsewhere."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from glob import glob
 from pathlib import Path
 
 from causeprobe.backends.api.caveats import caveats
 from causeprobe.backends.api.settings import ApiSettings
-from causeprobe.backends.base import Backend, BackendOptions, Queries, Responses, Usage
+from causeprobe.backends.base import Backend, Queries, Responses, Usage
 from causeprobe.backends.file.answers import AnswerFile, prompt_hashes
+from causeprobe.backends.file.keys import profile_budget
 from causeprobe.backends.file.matching import Matching
 from causeprobe.backends.file.rows import AnswerRow
+from causeprobe.backends.options import MAX_SAMPLES, BackendOptions
 from causeprobe.backends.replies import CUT_OFF, EMPTY, FAILED, MISSING, token_counts
 from causeprobe.core.errors import InputError, quote
 from causeprobe.core.paths import user_path
@@ -49,7 +52,7 @@ def paths_in(source: str) -> list[Path]:
 class FileBackend(Backend):
     """Stored answers, named by their column, else by the file's ``model``, else by the file."""
 
-    OPTIONS = ("prompt", "pattern", "response_column")
+    OPTIONS = ("prompt", "answer_pattern", "response_column")
 
     def __init__(self, source: str, options: BackendOptions) -> None:
         files, column = options.files or ReadOptions(), options.response_column
@@ -60,12 +63,12 @@ class FileBackend(Backend):
         self.file = AnswerFile(
             *self.inputs,
             model=options.name,
-            pattern=options.pattern,
+            pattern=options.answer_pattern,
             options=files,
             is_data=self._is_data,
         )
         if self._is_data and plain(files.label_column or "") == "target":
-            _check_targets(self.file.answers, options.pattern)
+            _check_targets(self.file.answers, options.answer_pattern)
         model = self.file.model
         if column and not _NAMES_NO_MODEL.fullmatch(plain(column)):
             model = f"{model}:{column}" if model else column
@@ -73,11 +76,18 @@ class FileBackend(Backend):
         self.name = str(model) if is_named else f"file:{self.inputs[0].name}"
         self.probes, self.test_set = self.file.probes, self.file.test_set
         self.is_by_order = not any(answer.id or answer.key for answer in self.file.answers)
+        self.samples = options.samples or len(self.file.samples)
+        if self.samples > (most := min(held := len(self.file.samples), MAX_SAMPLES)):
+            raise InputError(
+                f"{self.file.name} answers each text {f'{held} times' if held > 1 else 'once'}; "
+                f"give --samples {most}."
+            )
 
     def answer(self, queries: Queries) -> Responses:
         prompt, file = queries.prompt() if self._options.prompt else None, self.file
         answers = self._for_kept_rows(file.to_prompt(prompt), queries)
-        matching = Matching(answers, queries.by_probe, is_sample=queries.is_sample)
+        samples = file.samples[: self.samples]
+        matching = Matching(answers, queries.by_probe, is_sample=queries.is_sample, samples=samples)
         used = {(a.path, a.number): a for row in matching.found.values() for a in row if a}.values()
         replies = [answer.content.reply for answer in used if answer.content.sent is not None]
         errors = [reply.error for reply in replies if reply.fault == FAILED]
@@ -92,6 +102,8 @@ class FileBackend(Backend):
             for probe, rows in matching.found.items()
         }
         warnings = [*self._warnings(used, queries), *caveats(replies, ApiSettings())]
+        if not profile_budget(file.probes, file.name):  # whose ladder has one sample
+            warnings += self._sample_warnings(matching)
         if unread:
             warnings.append(
                 f"{len(unread):,} of the rows cannot be read, and so have no answer. {unread[0]}"
@@ -121,11 +133,33 @@ class FileBackend(Backend):
 
     def _for_kept_rows(self, answers: Sequence[AnswerRow], queries: Queries) -> list[AnswerRow]:
         """The answers, but for those to the rows of the item file that were left out."""
-        ids, left_out = [query.id for query in queries.by_probe["original"]], queries.left_out
-        if self._is_data or (self.is_by_order and len(answers) == len(ids) + len(left_out)):
+        ids = [query.id for query in queries.by_probe.get("original", ())]
+        left_out = queries.left_out
+        is_ordered = self.is_by_order and len(answers) == len(ids) + len(left_out)
+        if (self._is_data or is_ordered) and len(self.file.samples) == 1:
             return [answer for answer in answers if answer.number not in left_out]
         gone = set(map(str, left_out.values())).difference(ids)
         return [answer for answer in answers if answer.key or answer.id not in gone]
+
+    def _sample_warnings(self, matching: Matching) -> Iterator[str]:
+        """Which samples are left out, absent or short of rows. They count from 1, as epochs do."""
+        held, count = self.file.samples, self.samples
+        if count < len(held):
+            yield f"--samples {count} leaves out the rest of the file's {len(held)} samples."
+        if absent := held[-1] + 1 - len(held):
+            yield f"The file lacks {absent:,} of the samples or epochs 1 to {held[-1] + 1:,}."
+        gaps = Counter(
+            held[at * count // len(rows)] + 1
+            for rows in matching.found.values()
+            for at, answer in enumerate(rows)
+            if answer is None
+        )
+        if gaps and count > 1:
+            whole = held.index(min(gaps) - 1)
+            yield (
+                f"{len(gaps)} of the {count} samples or epochs lack rows, first number {min(gaps)}"
+                f"{f'; --samples {whole} scores the whole ones before it' * (whole > 0)}."
+            )
 
     def _warnings(self, used: Collection[AnswerRow], queries: Queries) -> Iterator[str]:
         """Warn of answers that only an id ties to a text, which other options would change."""

@@ -14,12 +14,12 @@ from itertools import pairwise
 from causeprobe.backends.base import ItemText
 from causeprobe.backends.file.keys import text_hash
 from causeprobe.backends.file.rows import PROVIDERS_ID, AnswerRow, cell_text
-from causeprobe.backends.file.shapes import decoded
 from causeprobe.core.errors import InputError, quote
 from causeprobe.core.items import TWIN
 from causeprobe.core.prompts import bare_parts
 from causeprobe.core.text import split_text
 from causeprobe.data.files.columns import plain
+from causeprobe.data.files.nesting import decoded
 
 _LIKE_AN_ID = re.compile(r".*(?:id|idx|index|key|number)|unnamed:[0-9]+|\s*|#|no|nr|row|item")
 _DEEPEST = 4

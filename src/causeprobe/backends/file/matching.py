@@ -2,19 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from causeprobe.backends.base import ItemText
 from causeprobe.backends.file.identifying import identified, is_about
-from causeprobe.backends.file.keys import text_hash
+from causeprobe.backends.file.keys import profile_budget, text_hash
 from causeprobe.backends.file.rows import AnswerRow
 from causeprobe.backends.replies import LACKING
 from causeprobe.core.errors import InputError, quote
 
-SAME_OPTIONS = "give evaluate the --data, --seed, --test-set and other options that prompts had"
+SAME_OPTIONS = (
+    "give evaluate the --task, --data, --seed, --test-set and other options that prompts had"
+)
 
 
 class Matching:
     """Answers matched to items: ``found`` has, by probe, each query's answer or None.
+
+    It has them for one of the ``samples`` after another.
 
     Answers to other items are an error, unless ``is_sample``; even then some must fit.
     ``repeated`` counts the requests that were answered in full more than once.
@@ -26,15 +31,20 @@ class Matching:
         by_probe: Mapping[str, Sequence[ItemText]],
         *,
         is_sample: bool,
+        samples: Sequence[int] = (0,),
     ) -> None:
         self.repeated = 0
         own = defaultdict(list)
         for answer in answers:
-            own[answer.probe].append(answer)
+            own[answer.probe, answer.sample].append(answer)
         # A batch asks once for a text that several rows share, perhaps under another probe.
-        keyed = {a.key.text_hash: a for a in sorted(answers, key=_rank)[::-1] if a.key}
+        keyed: defaultdict[int, dict[str, AnswerRow]] = defaultdict(dict)
+        for answer in sorted(answers, key=_rank):
+            if answer.key:
+                keyed[answer.sample].setdefault(answer.key.text_hash, answer)
+        match = partial(self._match, is_sample=is_sample)
         self.found = {
-            probe: self._match(own[probe.lower()], queries, keyed, is_sample=is_sample)
+            probe: [a for k in samples for a in match(own[probe.lower(), k], queries, keyed[k])]
             for probe, queries in by_probe.items()
         }
 
@@ -97,6 +107,10 @@ def _rank(answer: AnswerRow) -> tuple[bool, bool, float]:
 
 
 def _stray(answer: AnswerRow) -> InputError:
+    if profile_budget([answer.probe], answer.path):
+        return answer.error(
+            "the profile has no such item; give the --seed and --samples of prompts"
+        )
     if answer.key:
         return answer.error(f"no test item has the text that its key names; {SAME_OPTIONS}")
     if not answer.id:

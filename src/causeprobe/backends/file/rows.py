@@ -8,13 +8,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from causeprobe.backends.file.keys import Key
-from causeprobe.backends.file.shapes import Content, content_of, decoded, failed, shaped, unquoted
+from causeprobe.backends.file.shapes import Content, content_of, failed, shaped, unquoted
 from causeprobe.backends.replies import EMPTY, Reply
 from causeprobe.core.errors import InputError, quote
 from causeprobe.data.files.cells import read_name
 from causeprobe.data.files.columns import ReadOptions, find_columns, holds, is_header, plain
-from causeprobe.data.files.formats import BrokenRow, Format, Row, known_format
-from causeprobe.data.files.reading import FileKind, read_rows
+from causeprobe.data.files.eval_log import epoch_of
+from causeprobe.data.files.formats import BrokenRow, FileKind, Format, Row, known_format
+from causeprobe.data.files.nesting import decoded
+from causeprobe.data.files.reading import read_rows
 
 UNREAD = -1
 """What many scripts store for a reply that they could not read."""
@@ -26,7 +28,7 @@ _PARTS = ("resps", "filteredresps", "output", "choices", "candidates", "content"
 _KEYS = ("customid", "key")
 _REQUESTS = ("body", "params", "request")
 _TEXTS = ("prompt", "input", "query", "messages", "conversations")
-_ABOUT = (*_KEYS, *_TEXTS, "id", "probe", "testset", "premise", "hypothesis")
+_ABOUT = (*_KEYS, *_TEXTS, "id", "probe", "testset", "premise", "hypothesis", "turns")
 _RUN_COLUMNS = {"model", "texthash", "changed", "prediction"}
 PROVIDERS_ID = re.compile(r"(?:batch_req|resp|msg|chatcmpl|cmpl|gen)(?:[_-].*)?")
 
@@ -56,6 +58,16 @@ class AnswerRow:
     @property
     def probe(self) -> str:
         return (self.key.probe if self.key else self.text("probe") or "original").lower()
+
+    @property
+    def sample(self) -> int:
+        """Which of its text's samples it is, by its key, its epoch, or the column that we write."""
+        if self.key and self.key.sample:
+            return self.key.sample
+        if epoch := epoch_of(self.fields):
+            return epoch - 1
+        own = self.fields.keys() >= {"probe", "testset"} and self.text("sample")
+        return int(own) if own and own.isdecimal() else 0
 
     @property
     def fault(self) -> str | None:
@@ -204,13 +216,14 @@ def _stored_rows(path: Path, options: ReadOptions, *, is_data: bool) -> Sequence
         lambda cells: any(holds(cells, name) for name in ([named] if named else _HEADERS)),
         lambda found, where: _lacking(found, where, named),
         by_order=not is_data,  # or else they are numbered as the items are
+        format=_format(path),
     )
     try:
-        return list(read_rows(path, replace(options, encoding="utf-8-sig"), kind, _format(path)))
+        return list(read_rows(path, replace(options, encoding="utf-8-sig"), kind))
     except InputError as error:
         if not isinstance(error.__cause__, UnicodeError):
             raise
-        return list(read_rows(path, options, kind, _format(path)))
+        return list(read_rows(path, options, kind))
 
 
 def _lacking(found: Iterable[str], where: object, named: str | None) -> InputError:

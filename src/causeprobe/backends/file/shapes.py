@@ -10,8 +10,8 @@ from typing import Any
 from causeprobe.backends.api.responses import read_response
 from causeprobe.backends.replies import FAILED, Reply
 from causeprobe.core.errors import InputError, quote
-from causeprobe.data.files import nesting
 from causeprobe.data.files.columns import plain
+from causeprobe.data.files.nesting import decoded, value_at
 from causeprobe.data.frames.messages import ASSISTANT, Messages, is_chat
 
 _FIGURE = re.compile(r"([0-9]+,[0-9]+|[0-9]+(?:\.[0-9]+)?(?= ?%))( ?%)?")
@@ -59,12 +59,6 @@ class Content:
     is_odd: bool = False
 
 
-def decoded(cell: object) -> Any:
-    """A list or an object that a table holds as JSON, or as Python prints it."""
-    text = cell.replace("}\n {", "}, {") if isinstance(cell, str) else cell  # NumPy has no commas
-    return value if isinstance(value := nesting.decoded(text), list | dict) else cell
-
-
 def unquoted(cell: object) -> object:
     """The value that a cell's text spells. A spreadsheet may write 0.85 as 0,85 or 85%."""
     if not isinstance(cell, str):
@@ -107,7 +101,7 @@ def _structured(value: object, figures: bool) -> Content:
         case dict() if _answer_names(value):  # a pattern may say how to read it
             return Content(Reply(json.dumps(value, default=str)), is_odd=True)
         case [*_, dict(last)] if is_chat(value):
-            text = Messages(value).last(ASSISTANT)
+            text = Messages(value).reply
             said = {"role": ASSISTANT, "content": _first(last, "content", "parts") or text}
             return content_of(last | said) if text else Content()
         case [*_, {"type": "message"}]:
@@ -148,7 +142,7 @@ def not_understood(cell: object) -> InputError:
 
 
 def failed(error: object) -> Content:
-    said = _at(error, "error", "message") or _at(error, "message") or _at(error, "code") or error
+    said = _first(error, "error.message", "message", "code") or error
     return Content(Reply(fault=FAILED, error=f"the error {quote(said)}"), sent=0)
 
 
@@ -187,7 +181,7 @@ def _shaped(value: Mapping[str, Any]) -> Content | None:
         case {"output": list(), "status": "failed" | "cancelled" | "queued" | "in_progress" as why}:
             return failed(f"response {why}")
         case {"output": list(items)} if all("type" in item for item in map(_as_dict, items)):
-            ending = _at(members, "incomplete_details", "reason") or members.get("status")
+            ending = _first(members, "incomplete_details.reason", "status")
             return _completed(members, _output_blocks(items), ending)
         case {"choices": [{"message": _, "finish_reason": _}, *_]}:
             return _from_server(200, members)
@@ -198,8 +192,10 @@ def _shaped(value: Mapping[str, Any]) -> Content | None:
         case {"choices": [], "model": _}:
             return failed(members.get("error") or "no output")
         case {"candidates": [dict(first), *_]}:
-            return _completed(members, _at(first, "content", "parts"), _at(first, "finish_reason"))
-        case {"promptfeedback": feedback} if reason := _at(feedback, "block_reason"):
+            return _completed(
+                members, _first(first, "content.parts"), _first(first, "finish_reason")
+            )
+        case {"promptfeedback": feedback} if reason := _first(feedback, "block_reason"):
             return failed(f"prompt blocked: {reason}")
         case {"role": "assistant"}:
             refusal = [{"refusal": members["refusal"]}] if "refusal" in members else None
@@ -210,7 +206,7 @@ def _shaped(value: Mapping[str, Any]) -> Content | None:
 
 
 def _from_server(status: int, body: object) -> Content:
-    sent = _at(body, "created") or _at(body, "created_at")
+    sent = _first(body, "created", "created_at")
     reply = read_response(status, json.dumps(body, default=str)).reply
     return Content(reply, sent=sent if isinstance(sent, int | float) else 0)
 
@@ -227,7 +223,7 @@ def _completed(response: Mapping[str, Any], blocks: Any, ending: str | None) -> 
             message[part] += _first(block, "text", "refusal") or ""
     usage = _first(response, "usage", "usage_metadata")
     counts = {
-        f"{kind}_tokens": sum(_at(usage, *path.split(".")) or 0 for path in paths.split())
+        f"{kind}_tokens": sum(_first(usage, path) or 0 for path in paths.split())
         for kind, paths in _TOKENS.items()
     }
     ending = _ENDINGS.get((ending or "").lower(), ending)
@@ -268,11 +264,5 @@ def _as_dict(value: object) -> Mapping[str, Any]:
 
 
 def _first(value: object, *names: str) -> Any:
-    return next(filter(None, (_at(value, name) for name in names)), None)
-
-
-def _at(value: Any, *path: str) -> Any:
-    """The part at ``path``, or None. Gemini's API spells names in camel case, and its SDK not."""
-    for name in map(plain, path):
-        value = next((v for k, v in _as_dict(value).items() if plain(str(k)) == name), None)
-    return value
+    """The first part that is filled. Gemini's API spells names in camel case, and its SDK not."""
+    return next(filter(None, (value_at(value, name) for name in names)), None)

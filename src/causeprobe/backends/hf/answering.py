@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
 from statistics import median
 from typing import Any, ClassVar
 
@@ -55,7 +57,7 @@ class _Prompted(LocalModel[Tokens]):
 
 
 class ByLogprobs(_Prompted):
-    """The answer is the likeliest of the prompt's answer words."""
+    """The answer is the likeliest of the prompt's answer words, or is drawn from their chances."""
 
     AT_ONCE = True
 
@@ -107,6 +109,12 @@ class ByLogprobs(_Prompted):
         self._masses += logprobs.exp().sum(1).tolist()
         return [Prediction.most_likely(row) for row in chances(logprobs).tolist()]
 
+    def _sample(self, inputs: Sequence[Tokens], streams: Sequence[Random]) -> list[Prediction]:
+        return [
+            replace(each, answer=rng.choices(range(len(self.answers)), each.probabilities)[0])
+            for each, rng in zip(super()._sample(inputs, streams), streams, strict=True)
+        ]
+
     def _whole_words(self, prompts: Sequence[Tokens]) -> Tensor:
         """Each answer word's log-probability, less that of longer words that begin with it."""
         overruns = sorted(
@@ -136,7 +144,7 @@ class ByLogprobs(_Prompted):
 
 
 class ByGeneration(_Prompted):
-    """The answer is read from a greedy reply, by the user's ``pattern`` if there is one."""
+    """The answer is read from a reply, by the user's ``pattern`` if there is one."""
 
     AT_ONCE = False
 
@@ -150,8 +158,11 @@ class ByGeneration(_Prompted):
         self.pattern = pattern
 
     def _answer(self, inputs: Sequence[Tokens]) -> list[Prediction]:
+        return self._sample(inputs, ())
+
+    def _sample(self, inputs: Sequence[Tokens], streams: Sequence[Random]) -> list[Prediction]:
         self._own_prompt_tokens += sum(map(len, inputs))
-        replies = self.model.replies(inputs)
+        replies = self.model.replies(inputs, streams)
         return [read_reply(r.text, self.prompt.task, r.fault, self.pattern) for r in replies]
 
     def _room_needed(self) -> str:

@@ -20,7 +20,7 @@ from causeprobe.backends.hf.language_model import PLAIN, TREE, LanguageModel
 from causeprobe.backends.hf.local_model import running
 from causeprobe.backends.hf.plain_pass import plain_logprobs
 from causeprobe.backends.hf.settings import HfSettings
-from causeprobe.backends.hf.speedups import store_by_columns
+from causeprobe.backends.hf.speedups import tune_for_cpu
 from causeprobe.backends.hf.tree_pass import cache_arguments, tree_cache, tree_logprobs
 from causeprobe.backends.replies import Reply
 from causeprobe.core.episodes import Conversation
@@ -40,7 +40,7 @@ class CausalModel(LanguageModel):
         self.chat = ChatTemplate.of(self.tokenizer)
         self._header = self.chat.header() if self.chat else ""
         if tree_limit(self.network.config):
-            store_by_columns(self.network)
+            tune_for_cpu(self.network)
 
     def find_answer(self, message: str) -> bool:
         """Close any thinking block that the template or the network opens, if its end is known."""
@@ -104,17 +104,16 @@ class CausalModel(LanguageModel):
                 table[rows] = found.unflatten(0, (len(rows), len(stems)))
         return table
 
-    def _continue(self, prompts: Sequence[Tokens]) -> Tensor:
+    def _continue(self, prompts: Sequence[Tokens], **more: Any) -> Tensor:
         tokens, mask = pad(prompts, self._padding, self.network.device, left=True)
         longest = tokens.size(1) + self.settings.max_new_tokens
         shares = longest <= tree_limit(self.network.config) and min(map(len, prompts)) > 1
         self.paths[TREE if shares else PLAIN] += len(prompts)
-        more: dict[str, Any] = {}
         if shares:
             # The last token is left for ``generate``, which needs its logits.
             heads = [prompt[:-1] for prompt in prompts]
             cache = tree_cache(self.network, heads, self.settings.batch_tokens)
-            more = {**cache_arguments(self.network, cache), "cache_implementation": None}
+            more |= {**cache_arguments(self.network, cache), "cache_implementation": None}
         if not self.chat:
             more |= {"stop_strings": _NEXT_ITEM, "tokenizer": self.tokenizer}
         if hasattr(self.network.base_model, "rope_deltas"):

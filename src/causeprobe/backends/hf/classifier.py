@@ -21,7 +21,7 @@ from causeprobe.core.task import Task
 @dataclass(frozen=True)
 class _Encoding:
     tokens: Tokens
-    segments: Sequence[int] | None
+    segments: Tokens
 
 
 class Classifier(LocalModel[_Encoding]):
@@ -42,7 +42,7 @@ class Classifier(LocalModel[_Encoding]):
         tokens, context = tuple(encoded["input_ids"]), self.checkpoint.context
         if context and len(tokens) > context:
             return None
-        return _Encoding(tokens, encoded.get("token_type_ids"))
+        return _Encoding(tokens, tuple(encoded.get("token_type_ids") or ()))
 
     def _answer(self, inputs: Sequence[_Encoding]) -> list[Prediction]:
         network = self.checkpoint.network

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from causeprobe.backends.hf.processes import process_state
@@ -12,6 +13,7 @@ from causeprobe.core.errors import InputError, quote
 if TYPE_CHECKING:
     import torch
 
+_PROCESSOR = Path("/proc/cpuinfo")
 _chosen: ContextVar["torch.device | None"] = ContextVar("device", default=None)
 
 
@@ -31,6 +33,11 @@ def current_device() -> "torch.device":
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
     best: torch.device = process_state().device
     return _chosen.get() or best
+
+
+def mkl_is_slow() -> bool:
+    """Whether the processor is AMD's, where torch's products leave up to half its speed unused."""
+    return _PROCESSOR.exists() and b"AuthenticAMD" in _PROCESSOR.read_bytes()
 
 
 def device_named(name: str) -> "torch.device | None":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from causeprobe.core.errors import InputError, quote
+from causeprobe.core.errors import InputError, UnsuitedError, quote
 from causeprobe.core.task import Task
 
 _ENTAILED = frozenset({"entailment", "entailed", "entails"})
@@ -37,13 +37,18 @@ class Labels:
         for known in ({_key(name): k for name, k in each} for each in [*task.label_sets, *named]):
             if sorted(keys) == sorted(known) and not positive:
                 return cls(tuple(names), tuple(map(known.__getitem__, keys)))
+        if task.is_open:
+            raise UnsuitedError(
+                f"The {task} task needs written replies, which a classifier cannot give; use a "
+                "language model."
+            )
         if not task.is_binary:
             raise InputError(
                 f"The {task} task needs a classifier whose labels are {', '.join(task.words)}, not "
                 f"{shown}; name them in its config's id2label, and give no --positive-label."
             )
         if not task.is_nli and _ENTAILED.intersection(keys) and not positive:
-            raise InputError(
+            raise UnsuitedError(
                 f"The {task} task asks a question, so an NLI model has no hypothesis to judge; use "
                 "a language model."
             )

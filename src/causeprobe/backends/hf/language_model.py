@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from random import Random
 from typing import Any, ClassVar
 
 import torch
@@ -48,8 +50,8 @@ class LanguageModel(ABC):
         """``[prompt, stem, candidate]``: how likely a reply is to go on so after that stem."""
 
     @abstractmethod
-    def _continue(self, prompts: Sequence[Tokens]) -> Tensor:
-        """The greedy replies to one batch."""
+    def _continue(self, prompts: Sequence[Tokens], **more: Any) -> Tensor:
+        """The replies to one batch. ``more`` goes to ``_generate``."""
 
     def find_answer(self, message: str) -> bool:
         """Find out, on a typical message, where an answer at once begins, and whether it can."""
@@ -79,13 +81,15 @@ class LanguageModel(ABC):
         ]
         return torch.stack(totals, dim=1)
 
-    def replies(self, prompts: Sequence[Tokens]) -> list[Reply]:
+    def replies(self, prompts: Sequence[Tokens], streams: Sequence[Random] = ()) -> list[Reply]:
+        """Greedy replies or, with a stream for each, samples at temperature 1."""
         # Sorting brings the prompts of one premise together.
         order = sorted(range(len(prompts)), key=prompts.__getitem__)
         lengths = [len(prompt) + self.settings.max_new_tokens for prompt in prompts]
         found: dict[int, Reply] = {}
         for batch in progress(batches(order, lengths, self.settings.batch_tokens), "Generating"):
-            rows = self._continue([prompts[index] for index in batch]).tolist()
+            drawing = [partial(_drawn, [streams[index] for index in batch])] if streams else []
+            rows = self._continue([prompts[i] for i in batch], logits_processor=drawing).tolist()
             found.update(zip(batch, map(self._decode, rows), strict=True))
         return [found[index] for index in range(len(prompts))]
 
@@ -127,3 +131,14 @@ class LanguageModel(ABC):
     def _spell(self, tokens: list[int]) -> str:
         text: str = self.tokenizer.decode(tokens, skip_special_tokens=True)
         return text
+
+
+def _drawn(streams: Sequence[Random], _tokens: Tensor, scores: Tensor) -> Tensor:
+    """Scores whose best token is a draw from the softmax of ``scores``.
+
+    torch's own sampling shares one generator, so a reply would depend on the rest of its batch.
+    """
+    reached = scores.float().softmax(-1).cumsum(-1)
+    lots = reached.new_tensor([[rng.random()] for rng in streams]) * reached[:, -1:]
+    drawn = (reached < lots).sum(-1, keepdim=True)
+    return torch.zeros_like(scores).scatter(-1, drawn, 1.0)

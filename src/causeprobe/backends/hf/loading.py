@@ -5,7 +5,7 @@ from typing import Any
 from causeprobe.backends.hf.answering import ByGeneration, ByLogprobs
 from causeprobe.backends.hf.architectures import ModelKind
 from causeprobe.backends.hf.causal import CausalModel
-from causeprobe.backends.hf.checkpoint import ModelSource
+from causeprobe.backends.hf.checkpoint import Checkpoint, ModelSource
 from causeprobe.backends.hf.classifier import Classifier
 from causeprobe.backends.hf.labels import Labels
 from causeprobe.backends.hf.language_model import LanguageModel
@@ -20,11 +20,17 @@ _TYPICAL_ITEM = "Premise: A correlates with B.\nHypothesis: A causes B."
 
 
 def load_hf(
-    name: str, task: Task, prompt: Prompt, settings: HfSettings, pattern: str | None = None
+    name: str,
+    task: Task,
+    prompt: Prompt,
+    settings: HfSettings,
+    pattern: str | None = None,
+    loaded: Checkpoint | None = None,
 ) -> LocalModel[Any]:
     """The model called ``name``, of the kind that its config shows.
 
     ``pattern`` is a regular expression that finds the answer in a reply, so it asks for replies.
+    ``loaded`` is its checkpoint, if that was read for another task.
     """
     source = ModelSource.find(name, settings.revision)
     if source.kind is ModelKind.CLASSIFIER:
@@ -35,7 +41,7 @@ def load_hf(
             )
         names = [str(label) for _, label in sorted(source.config.id2label.items())]
         labels = Labels.read(names, task, settings.positive_label)
-        return Classifier(source.load(settings), settings, task, labels)
+        return Classifier(loaded or source.load(settings), settings, task, labels)
     if settings.positive_label or settings.text_pair is not None:
         raise InputError(
             f"{quote(name)} is a language model; leave out --positive-label, --text-pair and "
@@ -47,7 +53,7 @@ def load_hf(
         )
     if settings.scoring is Scoring.LOGPROBS and pattern:
         raise InputError("--answer-pattern reads a generated reply; leave out --scoring logprobs.")
-    model = _language_model(source, settings)
+    model = _language_model(loaded or source.load(settings), settings)
     if pattern or prompt.needs_generation or settings.scoring is Scoring.GENERATE:
         return ByGeneration(model, prompt, pattern)
     if model.find_answer(prompt.render(_TYPICAL_ITEM)):
@@ -69,9 +75,9 @@ def load_writer(name: str, settings: HfSettings) -> LanguageModel:
     source = ModelSource.find(name, settings.revision)
     if source.kind is ModelKind.CLASSIFIER:
         raise InputError(f"{quote(name)} is a classifier and cannot write; give a language model.")
-    return _language_model(source, settings)
+    return _language_model(source.load(settings), settings)
 
 
-def _language_model(source: ModelSource, settings: HfSettings) -> LanguageModel:
-    kind = CausalModel if source.kind is ModelKind.CAUSAL else Seq2SeqModel
-    return kind(source.load(settings), settings)
+def _language_model(checkpoint: Checkpoint, settings: HfSettings) -> LanguageModel:
+    kind = CausalModel if checkpoint.kind is ModelKind.CAUSAL else Seq2SeqModel
+    return kind(checkpoint, settings)

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache, partial
+from random import Random
 from typing import Any, Generic, TypeVar
 
 import torch
@@ -16,16 +18,15 @@ from torch import Tensor
 from causeprobe.backends.hf.architectures import position_limit
 from causeprobe.backends.hf.checkpoint import Checkpoint
 from causeprobe.backends.hf.processes import is_main_process, sharded
-from causeprobe.backends.hf.settings import HfSettings
+from causeprobe.backends.hf.settings import PREMISE_CUT, HfSettings
 from causeprobe.backends.replies import CUT_OFF, TOO_LONG
 from causeprobe.core.episodes import Conversation
 from causeprobe.core.errors import InputError, RunError
 from causeprobe.core.predictions import Prediction
+from causeprobe.core.seeds import stream
 from causeprobe.core.text import split_text
 
 log = logging.getLogger(__name__)
-
-PREMISE_CUT = "premise cut"
 
 _STATEMENT_END = re.compile(r"(?<=[.;!?])\s|\n")
 Encoded = TypeVar("Encoded")
@@ -35,6 +36,7 @@ class LocalModel(ABC, Generic[Encoded]):
     def __init__(self, checkpoint: Checkpoint, settings: HfSettings) -> None:
         self.checkpoint, self.settings = checkpoint, settings
         self._given: list[Prediction] = []
+        self._warned: set[str] = set()
 
     @abstractmethod
     def _encode(self, conversation: Conversation) -> Encoded | None:
@@ -43,6 +45,12 @@ class LocalModel(ABC, Generic[Encoded]):
     @abstractmethod
     def _answer(self, inputs: Sequence[Encoded]) -> list[Prediction]: ...
 
+    def _sample(self, inputs: Sequence[Encoded], streams: Sequence[Random]) -> list[Prediction]:
+        """An answer drawn from each stream. A classifier draws nothing, and reads an input once."""
+        distinct = list(dict.fromkeys(inputs))
+        answers = dict(zip(distinct, self._answer(distinct), strict=True))
+        return [answers[each] for each in inputs]
+
     @abstractmethod
     def _details(self) -> dict[str, Any]:
         """This kind's part of the description."""
@@ -50,13 +58,19 @@ class LocalModel(ABC, Generic[Encoded]):
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         return self.converse(list(map(Conversation.of, texts)))
 
-    def converse(self, conversations: Sequence[Conversation]) -> list[Prediction]:
-        """The next reply in each. They open with the items' own texts."""
-        predictions, known = sharded(self._predict_share, conversations), self._warnings()
-        is_first, self._given = not self._given, self._given + predictions
+    def converse(
+        self, conversations: Sequence[Conversation], seed: int | None = None
+    ) -> list[Prediction]:
+        """The next reply in each. They open with the items' own texts.
+
+        With a ``seed`` replies are sampled, each from a stream of its own, whatever else is asked.
+        """
+        predictions = sharded(partial(self._predict_share, seed), conversations)
+        self._given += predictions
         self._gather_counts()
         for warning in self._warnings() if is_main_process() else ():
-            if is_first or warning not in known:
+            if (gist := re.sub(r"[0-9,.]", "", warning)) not in self._warned:
+                self._warned.add(gist)
                 log.warning("%s", warning)
         return predictions
 
@@ -77,8 +91,9 @@ class LocalModel(ABC, Generic[Encoded]):
     def _gather_counts(self) -> None:
         """Sum over all processes what each has counted for the description and the warnings."""
 
-    def _predict_share(self, texts: Sequence[Conversation]) -> list[Prediction]:
-        inputs = [self._encode(text) for text in texts]
+    def _predict_share(self, seed: int | None, texts: Sequence[Conversation]) -> list[Prediction]:
+        encode = cache(lambda turns: self._encode(Conversation(turns)))
+        inputs: list[Encoded | None] = [encode(text.turns) for text in texts]
         long = {index for index, encoded in enumerate(inputs) if encoded is None}
         if self.settings.cut_premise:
             for index in long:
@@ -86,7 +101,11 @@ class LocalModel(ABC, Generic[Encoded]):
         fitting = {index: encoded for index, encoded in enumerate(inputs) if encoded is not None}
         predictions = [Prediction(None, fault=TOO_LONG)] * len(texts)
         with running():
-            answers = self._answer(list(fitting.values())) if fitting else []
+            if seed is None or not fitting:
+                answers = self._answer(list(fitting.values())) if fitting else []
+            else:
+                streams = [stream(seed, "sample", texts[i].sample, texts[i]) for i in fitting]
+                answers = self._sample(list(fitting.values()), streams)
         for index, answer in zip(fitting, answers, strict=True):
             predictions[index] = replace(answer, fault=PREMISE_CUT) if index in long else answer
         return predictions
@@ -109,7 +128,7 @@ class LocalModel(ABC, Generic[Encoded]):
     def _warnings(self) -> list[str]:
         """What a reader of the scores must know."""
         context = f"{self.checkpoint.context or 0:,} tokens"
-        outcome = "They get no answer, which counts as wrong."
+        outcome = "They get no answer."
         if not self.settings.cut_premise:
             outcome += " --cut-premise would shorten them."
         if self.checkpoint.context != position_limit(self.checkpoint.network):

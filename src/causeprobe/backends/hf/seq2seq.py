@@ -1,6 +1,7 @@
 """Sequence-to-sequence models. Their encoder reads both ways, so prompts can share no work."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -46,6 +47,6 @@ class Seq2SeqModel(LanguageModel):
                     table[batch, index] = found[:, len(stems[index])]
         return table
 
-    def _continue(self, prompts: Sequence[Tokens]) -> Tensor:
+    def _continue(self, prompts: Sequence[Tokens], **more: Any) -> Tensor:
         self.paths[PLAIN] += len(prompts)
-        return self._generate(*pad(prompts, self._padding, self.network.device))[:, 1:]
+        return self._generate(*pad(prompts, self._padding, self.network.device), **more)[:, 1:]

@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from causeprobe.core.errors import InputError, choose
 
+PREMISE_CUT = "premise cut"
+"""The fault of a text that ``cut_premise`` shortened."""
+
 
 class Scoring(StrEnum):
     """How answers are found. ``auto`` takes log-probabilities unless reasoning must come first."""

@@ -7,20 +7,51 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from causeprobe.backends.hf.devices import mkl_is_slow
 from causeprobe.backends.hf.prefix_tree import Indices
 
+# A convolution repacks its weights at each call, which few tokens or huge weights do not repay.
+_FEWEST_TOKENS = 128
+_WEIGHTS = range(2**16, 2**23)
+# Longer rows evict each other from the cache: with 4,096 inputs it is a third as fast as MKL.
+_MOST_INPUTS = 3072
 
-def store_by_columns(network: Any) -> None:
-    """Lay weights out in the order in which a CPU's float32 product reads them.
+
+class ConvolvingLinear(torch.nn.Linear):
+    """A linear layer that runs as a 1 x 1 convolution, and so in oneDNN rather than in MKL.
+
+    On AMD's processors that is a quarter faster with AVX2, and twice as fast with AVX-512.
+    """
+
+    def forward(self, input: Tensor) -> Tensor:
+        if input.numel() < _FEWEST_TOKENS * self.in_features:
+            return super().forward(input)
+        image = input.reshape(1, 1, -1, self.in_features).permute(0, 3, 1, 2)
+        # Transposed, it reads the weights by columns. The dilation changes no value, but without
+        # it torch keeps a single thread's work from oneDNN.
+        output = torch.conv_transpose2d(
+            image, self.weight.T[..., None, None], self.bias, dilation=2
+        )
+        return output.permute(0, 2, 3, 1).reshape(*input.shape[:-1], -1).contiguous()
+
+
+def tune_for_cpu(network: Any) -> None:
+    """Store float32 weights by columns, as a CPU's product reads them, and pick the faster kernel.
 
     The head stays, since it is often the table of embeddings too, which is read by rows.
     """
     head = network.get_output_embeddings()
+    convolves = mkl_is_slow()
     for module in network.modules():
         if type(module) is torch.nn.Linear and module is not head:
             weight = module.weight
             if weight.is_cpu and weight.dtype == torch.float32:
                 weight.data = weight.data.T.contiguous().T
+                if convolves and weight.numel() in _WEIGHTS and module.in_features <= _MOST_INPUTS:
+                    module.__class__ = ConvolvingLinear
+    # Once glibc has freed a block this large, it keeps the memory of smaller ones for reuse. Until
+    # then it hands each layer's temporaries back to the system, and pays page faults for the next.
+    torch.empty(31 * 2**20, dtype=torch.uint8, device="cpu")
 
 
 @contextmanager

@@ -1,16 +1,16 @@
 """An item's text and id as the cells of a row hold them."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from causeprobe.core.errors import InputError, quote
 from causeprobe.core.items import Item
 from causeprobe.core.text import split_text
 from causeprobe.data.files.formats import Row
-from causeprobe.data.frames.checking import Frames, checked
+from causeprobe.data.frames.checking import Frames
 from causeprobe.data.frames.finder import frames_in
 from causeprobe.data.frames.frame import Frame, Parts, with_plain_breaks
-from causeprobe.data.frames.messages import ASSISTANT, Messages
+from causeprobe.data.frames.messages import Messages
 from causeprobe.data.frames.pattern import WHOLE, compiled
 
 _LEADS = (
@@ -27,7 +27,7 @@ class TextCells:
         self._may_be_prompts = False
         self._stored: dict[Parts, str] = {}
 
-    def read(self, row: Row, columns: tuple[str, ...], legend: Hashable = None) -> Parts:
+    def read(self, row: Row, columns: tuple[str, ...]) -> Parts:
         """Every word of the row's text. Of a chat, only a last reply is left out."""
         parts = read_parts(row, columns)
         if len(columns) == 1:
@@ -37,10 +37,6 @@ class TextCells:
             elif len(text := str(cell)) != len(parts[0]) + len(parts[1]):
                 self._stored[parts] = text
         return parts
-
-    def unframed(self, items: list[Item], source: object) -> tuple[list[Item], Frames]:
-        """The items that were ``read``, as models get them, and what is known of their frames."""
-        return checked(items, self.frames(items), source)
 
     def frames(self, items: Sequence[Item]) -> Frames:
         """Those of the items that were ``read``, before their labels have checked them."""
@@ -54,21 +50,16 @@ def written(row: Row, columns: tuple[str, ...], item: Item, frame: Frame | None)
     """New cells for ``columns``. Only the item changes, and not its ``frame``."""
     if len(columns) != 1:
         return _part_cells(row, columns, item)
-    cell, text = (
-        row[columns[0]],
-        frame.filled(item.premise, item.hypothesis) if frame else item.text,
-    )
-    if Messages.are_in(cell):
-        return {
-            columns[0]: (Messages.rewritten if frame else Messages.asking)(Messages(cell), text)
-        }
-    return {columns[0]: text}
+    text = frame.filled(item.premise, item.hypothesis) if frame else item.text
+    if not Messages.are_in(cell := row[columns[0]]):
+        return {columns[0]: text}
+    return {columns[0]: Messages(cell).rewritten(text) if frame else Messages(cell).asking(text)}
 
 
 def has_reply(row: Row, columns: tuple[str, ...]) -> bool:
     """Whether the row's text is a chat that ends in a reply."""
     cell = row.get(columns[-1])
-    return Messages.are_in(cell) and bool(Messages(cell).last(ASSISTANT).strip())
+    return Messages.are_in(cell) and bool(Messages(cell).reply.strip())
 
 
 def read_parts(row: Row, columns: tuple[str, ...]) -> Parts:

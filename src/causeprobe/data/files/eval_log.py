@@ -23,6 +23,12 @@ def is_eval_log(path: Path) -> bool:
     return path.suffix.lower() == ".eval"
 
 
+def epoch_of(row: Row) -> int | None:
+    """The epoch, counted from 1, if the row is a sample of a log in either of Inspect's formats."""
+    epoch = row.get("epoch")
+    return epoch if isinstance(epoch, int) and isinstance(row.get("output"), dict) else None
+
+
 def eval_rows(path: Path) -> Iterator[Row]:
     """The samples, as a log in JSON lists them. One that was written again is read as it ended."""
     try:
@@ -31,7 +37,7 @@ def eval_rows(path: Path) -> Iterator[Row]:
                 if name.startswith("samples/") and name.endswith(".json"):
                     sample = dict(json.loads(_member(archive, archive.getinfo(name))))
                     yield {key: value for key, value in sample.items() if key not in _TRANSCRIPT}
-    except (InputError, LimitError):
+    except InputError:
         raise
     except (*_DAMAGED, TypeError) as error:
         raise InputError(

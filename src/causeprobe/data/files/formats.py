@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from itertools import count
@@ -42,6 +44,22 @@ class Format(StrEnum):
     @property
     def is_delimited(self) -> bool:
         return self in (Format.CSV, Format.TSV)
+
+
+@dataclass(frozen=True)
+class FileKind:
+    """What tells one kind of file: ``is_header`` knows its columns, and ``lacking`` names them.
+
+    Where rows may be matched ``by_order``, a row of empty cells keeps its place, a line of
+    JSON Lines is always one row, and a broken line is an error. Without a ``format``, the
+    file's name gives one.
+    """
+
+    name: str
+    is_header: Callable[[Iterable[str]], bool]
+    lacking: Callable[[Iterable[str], Path], InputError]
+    by_order: bool = False
+    format: Format | None = None
 
 
 _SUFFIXES = {f".{format}": format for format in Format} | {

@@ -15,13 +15,7 @@ from causeprobe.core.atomic import replacing_file
 from causeprobe.core.errors import InputError, quote
 from causeprobe.core.items import Item
 from causeprobe.core.registry import family_of
-from causeprobe.data.files.columns import (
-    Columns,
-    ReadOptions,
-    class_columns,
-    find_columns,
-    plain,
-)
+from causeprobe.data.files.columns import Columns, ReadOptions, class_columns, find_columns, plain
 from causeprobe.data.files.formats import UNREAD, BrokenRow, Row, format_of, guarded
 from causeprobe.data.files.item_reader import ItemReader
 from causeprobe.data.files.labels import Coding, relabelled
@@ -36,7 +30,7 @@ from causeprobe.data.files.reading import (
 )
 from causeprobe.data.files.unshown import Unshown, check_beside, remedy, unshown_columns
 from causeprobe.data.files.writing import write_rows
-from causeprobe.data.frames.checking import Frames
+from causeprobe.data.frames.checking import Frames, checked
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +73,8 @@ class ItemFile:
         Many odd rows are a fault of the file or of the options, and the rest would be no fair
         sample of it.
         """
-        self.frames.refuse_leaks()
+        if self.frames.leak:
+            raise InputError(self.frames.leak)
         if needs_labels:
             _require_labels(self.source, self.header, self.columns)
         self.check_beside()
@@ -173,16 +168,9 @@ class ItemFile:
                 new[label] = int(str(new[label])) if new[label] else None  # CSV has no types
             return new
 
-        write_rows(
-            path,
-            list(header),
-            (
-                changed(n, *both)
-                for n, both in enumerate(stored_and_read(self.source, self.options))
-            ),
-            schema=stored_schema(self.source),
-            delimiter=delimiter,
-        )
+        rows = enumerate(stored_and_read(self.source, self.options))
+        copied = (changed(number, stored, row) for number, (stored, row) in rows)
+        write_rows(path, [*header], copied, schema=stored_schema(self.source), delimiter=delimiter)
         for source in files_of(self.source)[:1]:
             for companion in self.columns.format.companions(source) if self.columns.format else ():
                 _copy_beside(path, companion)
@@ -200,7 +188,7 @@ def _copy_beside(path: Path, companion: Path) -> None:
 
 def check_columns(source: RowSource, options: ReadOptions | None) -> None:
     """Raise now what reading the whole file for its labels would raise about its columns."""
-    reader = ItemReader(source, options or ReadOptions(), keep_cells=False)
+    reader = ItemReader(source, options or ReadOptions())
     for row in islice(read_rows(source, reader.options), _ROWS_TRIED):
         if not isinstance(row, BrokenRow):
             with suppress(InputError):
@@ -218,8 +206,7 @@ def _require_labels(source: RowSource, header: Sequence[str], columns: Columns) 
 
 
 def first_items(source: RowSource, options: ReadOptions, count: int) -> list[Item]:
-    reader = ItemReader(source, options, keep_cells=False)
-    return [reader.item(*entry) for entry in enumerate(islice(read_rows(source, options), count))]
+    return ItemReader(source, options).items(count)
 
 
 def read_items(
@@ -234,7 +221,7 @@ def read_items(
     ``keep_cells`` puts each row's other columns in ``Item.cells``.
     """
     reader = ItemReader(source, options or ReadOptions(), keep_cells=keep_cells)
-    items = [reader.item(*entry) for entry in enumerate(read_rows(source, reader.options))]
+    items = reader.items()
     header, options, faults = tuple(reader.header), reader.options, reader.faults
     if not items:
         if not may_be_empty:
@@ -246,7 +233,7 @@ def read_items(
     if columns.label or columns.class_name:
         for number in (n for n, item in enumerate(items) if item.label is None):
             faults.setdefault(number, NO_LABEL)
-    items, frames = reader.cells.unframed(items, source)
+    items, frames = checked(items, reader.cells.frames(items), source)
     coding = Coding.of(reader.labels)
     if reader.twos and not _is_entailment_one(items, reader.twos, source):
         faults |= dict.fromkeys(reader.twos, _TWO)

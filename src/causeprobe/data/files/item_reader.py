@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable
 from functools import lru_cache
+from itertools import islice
 
 from causeprobe.core.errors import InputError
 from causeprobe.core.items import TWIN, Item
@@ -18,7 +19,7 @@ from causeprobe.data.files.columns import (
 )
 from causeprobe.data.files.formats import BrokenRow, Row
 from causeprobe.data.files.labels import is_two, read_class, read_label
-from causeprobe.data.files.reading import RowSource, files_of
+from causeprobe.data.files.reading import RowSource, files_of, read_rows
 from causeprobe.data.files.unshown import Unshown, wording_beside
 
 # A column with one of these names would contradict the item, or go stale under a probe.
@@ -28,7 +29,7 @@ _OWN_NAMES = ("input", "premise", "hypothesis", "label", "id", "group", "")
 class ItemReader:
     """Turns rows into items, and notes the columns, label spellings and faults that it meets."""
 
-    def __init__(self, source: RowSource, options: ReadOptions, *, keep_cells: bool) -> None:
+    def __init__(self, source: RowSource, options: ReadOptions, keep_cells: bool = False) -> None:
         self.source, self.options, self._keeps_cells = source, options, keep_cells
         self.header: dict[str, None] = {}
         self.sound_header: dict[str, None] = {}
@@ -44,7 +45,12 @@ class ItemReader:
         self.cells = TextCells(options.item_pattern)
         self._readers: dict[RowFormat, RowReader] = {}
 
-    def item(self, number: int, row: Row) -> Item:
+    def items(self, count: int | None = None) -> list[Item]:
+        """Those of the first ``count`` rows, or of all."""
+        rows = islice(read_rows(self.source, self.options), count)
+        return [self._item(number, row) for number, row in enumerate(rows)]
+
+    def _item(self, number: int, row: Row) -> Item:
         if isinstance(row, BrokenRow):
             self.faults[number] = row.fault
             return Item(number, "", "", None)
@@ -91,7 +97,7 @@ class ItemReader:
         if format not in self._readers:
             self._readers[format] = format.reader(next(iter(files_of(self.source)), None))
         text, legend = self._readers[format]({name: row.get(c) for name, c in columns.fields})
-        return *self.cells.read({columns.text[-1]: text}, columns.text[-1:], legend), legend
+        return *self.cells.read({columns.text[-1]: text}, columns.text[-1:]), legend
 
     def _shared(self, text: str) -> str:
         """One copy of each text: about ninety rows of Corr2Cause repeat each long premise."""

@@ -23,7 +23,7 @@ _ANSWER_KEYS = ("answer", "final_answer", "label", "verdict")
 
 
 def _answer_key(cell: object) -> str | None:
-    return next((key for key in _ANSWER_KEYS if value_at(cell, key) is not MISSING), None)
+    return next((key for key in _ANSWER_KEYS if value_at(cell, key, MISSING) is not MISSING), None)
 
 
 def _answer(cell: object) -> object:

@@ -25,18 +25,14 @@ class InMemory:
         return self.name
 
     def rows(self) -> Iterator[Row]:
-        for row in self._records():
+        records = self._frame_rows(self.value) if hasattr(self.value, "itertuples") else self.value
+        for row in self._dataset_rows(records) if hasattr(records, "features") else records:
             if not isinstance(row, Mapping):
                 raise InputError(
                     f"{self} holds a {type(row).__name__} in place of a row; give a pandas frame, "
                     "a Hugging Face Dataset or a list of dicts."
                 )
             yield {str(column): _plain_value(value) for column, value in row.items()}
-
-    def _records(self) -> Iterable[object]:
-        if hasattr(self.value, "itertuples"):
-            return self._frame_rows(self.value)
-        return self._dataset_rows(self.value) if hasattr(self.value, "features") else self.value
 
     def _frame_rows(self, frame: Any) -> Iterator[Row]:
         """An index counts as a column if it has a name, as after ``set_index("id")``."""

@@ -4,8 +4,7 @@ import csv
 import gzip
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import IO, Any
@@ -15,11 +14,12 @@ import pyarrow.parquet as pq
 
 from causeprobe.core.errors import InputError, first_line, quote
 from causeprobe.data.files.columns import ReadOptions, is_header, no_text_column
-from causeprobe.data.files.eval_log import eval_rows, is_eval_log
+from causeprobe.data.files.eval_log import epoch_of, eval_rows, is_eval_log
 from causeprobe.data.files.formats import (
     LINES_ABOVE_HEADER,
     OTHER_SPREADSHEETS,
     BrokenRow,
+    FileKind,
     Format,
     Row,
     distinct_names,
@@ -43,20 +43,6 @@ _DELIMITERS = ",;\t|"
 _MAX_CELL = 2**31 - 1
 
 
-@dataclass(frozen=True)
-class FileKind:
-    """What tells one kind of file: ``is_header`` knows its columns, and ``lacking`` names them.
-
-    Where rows may be matched ``by_order``, a row of empty cells keeps its place, a line of
-    JSON Lines is always one row, and a broken line is an error.
-    """
-
-    name: str
-    is_header: Callable[[Iterable[str]], bool]
-    lacking: Callable[[Iterable[str], Path], InputError]
-    by_order: bool = False
-
-
 def _items(options: ReadOptions) -> FileKind:
     return FileKind(
         "an item file",
@@ -70,32 +56,31 @@ def files_of(source: RowSource) -> tuple[Path, ...]:
 
 
 def read_rows(
-    source: RowSource,
-    options: ReadOptions,
-    kind: FileKind | None = None,
-    format: Format | None = None,
+    source: RowSource, options: ReadOptions, kind: FileKind | None = None
 ) -> Iterator[Row]:
-    """Without a ``kind`` the rows are items, and without a ``format`` a file's name gives one.
-
-    Each nested column that ``options`` name is added to the rows that have it.
-    """
-    return (row for _, row in stored_and_read(source, options, kind, format))
+    """The rows, by default of items, each with the nested columns that ``options`` name."""
+    return (row for _, row in stored_and_read(source, options, kind))
 
 
 def stored_and_read(
-    source: RowSource,
-    options: ReadOptions,
-    kind: FileKind | None = None,
-    format: Format | None = None,
+    source: RowSource, options: ReadOptions, kind: FileKind | None = None
 ) -> Iterator[tuple[Row, Row]]:
-    """Each row as the file holds it, and as ``read_rows`` gives it."""
+    """Each row as the file holds it, and as ``read_rows`` gives it.
+
+    A sample that Inspect asked in several epochs is one item.
+    """
+    are_items, seen = kind is None, set[str]()
     kind, nested = kind or _items(options), options.nested
     if isinstance(source, InMemory):
         yield from ((row, with_nested(row, nested)) for row in source.rows())
     for path in files_of(source):
-        stored_as = format or known_format(path)
+        stored_as = kind.format or known_format(path)
         is_sheet = is_workbook(path) or (stored_as and stored_as.is_delimited)
-        for row in _file_rows(path, options, kind, format):
+        for row in _file_rows(path, options, kind):
+            if are_items and epoch_of(row) and "id" in row:
+                if str(row["id"]) in seen:
+                    continue
+                seen.add(str(row["id"]))
             if not isinstance(row, BrokenRow):
                 yield row, with_nested(_unguarded(row) if is_sheet else row, nested)
             elif kind.by_order:
@@ -108,9 +93,7 @@ def _unguarded(row: Row) -> Row:
     return {unguarded(k): unguarded(v) if isinstance(v, str) else v for k, v in row.items()}
 
 
-def _file_rows(
-    path: Path, options: ReadOptions, kind: FileKind, format: Format | None
-) -> Iterator[Row]:
+def _file_rows(path: Path, options: ReadOptions, kind: FileKind) -> Iterator[Row]:
     if path.suffix.lower() in OTHER_SPREADSHEETS:
         raise InputError(
             f"Cannot read the spreadsheet {path}; save or export it as Excel (.xlsx) or as CSV."
@@ -122,9 +105,9 @@ def _file_rows(
         yield from eval_rows(path)
         return
     if is_workbook(path):
-        yield from workbook_rows(path, kind.is_header, kind.lacking, with_gaps=kind.by_order)
+        yield from workbook_rows(path, kind)
         return
-    format = format or format_of(path)
+    format = kind.format or format_of(path)
     try:
         if format is Format.PARQUET:
             yield from _parquet(path)

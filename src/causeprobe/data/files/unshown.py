@@ -15,7 +15,7 @@ from causeprobe.core.registry import posed_by
 from causeprobe.data.files.columns import VERDICT_COLUMNS, Columns, ReadOptions
 from causeprobe.data.files.formats import Row, plain
 from causeprobe.data.files.nesting import decoded
-from causeprobe.data.frames.checking import Tally
+from causeprobe.data.frames.checking import Labels, trials
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def check_beside(
     beside: Mapping[int, Unshown], items: Sequence[Item], source: object, remedy: str
 ) -> None:
     """Refuse a file whose labels, by the solver, are not those of its items alone."""
-    rows, answers = list(beside), dict[Unshown, list[tuple[int | None, int | None]]]()
+    rows, answers = list(beside), dict[Unshown, list[Labels]]()
     for shared in by_premise([items[row] for row in rows]):
         family = posed_by(items[rows[shared[0]]])
         for row in (rows[at] for at in shared):
@@ -119,12 +119,7 @@ def check_beside(
                 answers.setdefault(beside[row], []).append((facts.label, items[row].label))
     if not answers:
         return
-    tallies = {said: Tally.of(pairs) for said, pairs in answers.items()}
-    worst = sorted(tallies, key=lambda said: -sum(tallies[said].disputed))
-    tried = sum(len(pairs) > 2 for pairs in answers.values())
-    pooled = Tally.of([pair for pairs in answers.values() for pair in pairs])
-    tests = [(said, tallies[said], tried) for said in worst] + [(worst[0], pooled, 1)]
-    for said, tally, among in tests:
+    for said, tally, among in trials(answers):
         disputed = sum(tally.disputed)
         if tally.is_excessive(among) or (disputed > 1 and not tally.is_mostly_confirmed):
             raise InputError(

@@ -1,36 +1,30 @@
 """The rows of an Excel workbook, at a cost in proportion to the cells that it stores."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from causeprobe.core.errors import InputError, first_line, quote
-from causeprobe.data.files.formats import LINES_ABOVE_HEADER, Row, distinct_names
+from causeprobe.data.files.formats import LINES_ABOVE_HEADER, FileKind, Row, distinct_names
 
 _Line = dict[int, object]
 _Sheet = dict[int, _Line]
 """The filled cells, by the numbers of their rows and columns."""
 
 
-def workbook_rows(
-    path: Path,
-    is_header: Callable[[Iterable[str]], bool],
-    lacking: Callable[[Iterable[str], Path], InputError],
-    *,
-    with_gaps: bool,
-) -> Iterator[Row]:
-    """The rows below the header of the one sheet that has one; ``with_gaps``, the empty too."""
+def workbook_rows(path: Path, kind: FileKind) -> Iterator[Row]:
+    """The rows below the header of the one sheet that has one."""
     sheets = _sheets(path)
     starts = {}
     for title, lines in sheets.items():
         first = list(lines)[:LINES_ABOVE_HEADER]
-        if found := [number for number in first if is_header(_names(lines[number]))]:
+        if found := [number for number in first if kind.is_header(_names(lines[number]))]:
             starts[title] = found[0]
     if not starts:
         filled = (line for lines in sheets.values() for line in lines.values())
-        raise lacking(_names(next(filled, {})), path)
+        raise kind.lacking(_names(next(filled, {})), path)
     if len(starts) > 1:
         raise InputError(
             f"{path} has rows on several sheets, {quote(', '.join(starts))}; save the one that you "
@@ -42,7 +36,7 @@ def workbook_rows(
     named = distinct_names([str(names.get(column, "")) for column in used], path)
     header = dict(zip(used, named, strict=True))
     empty: Row = {header[column]: None for column in names}
-    for number in range(max(lines) + 1) if with_gaps else lines:
+    for number in range(max(lines) + 1) if kind.by_order else lines:
         if number > start and (line := lines.get(number, {})) != names:
             yield empty | {header[column]: value for column, value in line.items()}
 

@@ -5,8 +5,8 @@ import io
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from csv import writer as csv_writer
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -39,8 +39,10 @@ def write_rows(
     copy must keep them as they were.
     """
     format = format_of(path)
+    # A zero timestamp keeps the bytes the same from run to run.
+    opened: Any = partial(gzip.GzipFile, compresslevel=6, mtime=0) if is_gzipped(path) else open
     try:
-        with _binary(path) as file:
+        with replacing_file(path) as draft, opened(draft, "wb") as file:
             if format is Format.PARQUET:
                 _parquet(file, header, iter(rows), schema or pa.schema([]))
                 return
@@ -57,16 +59,6 @@ def write_rows(
             f"Cannot write these rows to {path} ({first_line(error)}); mend that value or "
             "choose another format, such as .jsonl."
         ) from error
-
-
-@contextmanager
-def _binary(path: Path) -> Iterator[Any]:
-    with (
-        replacing_file(path) as draft,
-        # A zero timestamp keeps the bytes the same from run to run.
-        gzip.GzipFile(draft, "wb", 6, mtime=0) if is_gzipped(path) else draft.open("wb") as file,
-    ):
-        yield file
 
 
 def _delimited(

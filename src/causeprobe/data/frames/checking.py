@@ -7,10 +7,11 @@ labels are those of the items alone.
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from causeprobe.core.errors import InputError, counted, quote
 from causeprobe.core.items import Item
@@ -28,6 +29,10 @@ _CHANCE = 0.001
 _MOST_DISPUTED = 0.1
 _QUOTED = 220
 
+Labels = tuple[int | None, int | None]
+"""The solver's label for a row, and the file's."""
+_Said = TypeVar("_Said")
+
 
 class Tally(NamedTuple):
     """Rows whose labels the solver confirms, and disputes, where it says no and where yes."""
@@ -36,8 +41,7 @@ class Tally(NamedTuple):
     disputed: tuple[int, int]
 
     @classmethod
-    def of(cls, pairs: Collection[tuple[int | None, int | None]]) -> "Tally":
-        """From the solver's label and the file's, for each row."""
+    def of(cls, pairs: Iterable[Labels]) -> "Tally":
         counts = Counter(pairs)
         return cls((counts[0, 0], counts[1, 1]), (counts[0, 1], counts[1, 0]))
 
@@ -74,6 +78,17 @@ class Tally(NamedTuple):
         return not rows or (is_rare and all(good > bad for good, bad in zip(*self, strict=True)))
 
 
+def trials(labels: Mapping[_Said, Sequence[Labels]]) -> list[tuple[_Said, Tally, int]]:
+    """Each frame, the most disputed first, with its tally and the number of frames tried.
+
+    Last come all together, under the first one's words, since each may have too few rows.
+    """
+    tried = sum(len(rows) > 2 for rows in labels.values())
+    each = [(said, Tally.of(rows), tried) for said, rows in labels.items()]
+    each.sort(key=lambda trial: -sum(trial[1].disputed))
+    return each and [*each, (each[0][0], Tally.of(chain(*labels.values())), 1)]
+
+
 @dataclass(frozen=True)
 class Frames:
     """The rows of a file that stand in frames, by their numbers.
@@ -108,10 +123,6 @@ class Frames:
             return _doubt(one)
         return self.unclear.get(row)
 
-    def refuse_leaks(self) -> None:
-        if self.leak:
-            raise InputError(self.leak)
-
 
 def checked(items: Sequence[Item], frames: Frames, source: object) -> tuple[list[Item], Frames]:
     """The items as models get them. ``InputError`` quotes a frame that the labels speak against."""
@@ -120,26 +131,24 @@ def checked(items: Sequence[Item], frames: Frames, source: object) -> tuple[list
     for row, one in sorted(found.items()):
         rows_of.setdefault(one.words, []).append(row)
     idle = rows_of.pop((), [])  # there are no words in these frames
-    tallies = {said: _tally(rows, found, items) for said, rows in rows_of.items()}
-    _check(tallies, rows_of, frames, source)
+    labels = {row: (one.label, items[row].label) for row, one in found.items()}
+    _check({said: [labels[row] for row in rows] for said, rows in rows_of.items()}, frames, source)
     items_round: dict[str, set[tuple[str, str]]] = {}
     for said, rows in rows_of.items():
         for text in said:
             if len(seen := items_round.setdefault(text, set())) < 2:
                 seen.update(found[row].parts for row in rows)
     for said, rows in rows_of.items():
-        is_shared, exact = (
-            all(len(items_round[text]) > 1 for text in said),
-            dict[Words, list[int]](),
-        )
+        is_shared = all(len(items_round[text]) > 1 for text in said)
+        exact: dict[Words, list[Labels]] = {}
         for row in rows:
-            exact.setdefault(found[row].said, []).append(row)
-        alike = {words: _tally(own, found, items) for words, own in exact.items()}
+            exact.setdefault(found[row].said, []).append(labels[row])
+        alike = {words: Tally.of(own) for words, own in exact.items()}
+        together = Tally.of(map(labels.__getitem__, rows))
         for row in rows:
-            one = found[row]
+            one, is_disputed = found[row], set(labels[row]) == {0, 1}
             # A number may turn the question, so only its very frame can outvote a disputed label.
-            is_disputed = {one.label, items[row].label} == {0, 1}
-            tally = alike[one.said] if is_disputed else tallies[said]
+            tally = alike[one.said] if is_disputed else together
             if frames.is_marked or (is_shared and tally.is_sound and not one.evidence):
                 idle.append(row)
             elif one.evidence and (is_disputed or not (tally.is_sound and all(tally.confirmed))):
@@ -161,24 +170,11 @@ def checked(items: Sequence[Item], frames: Frames, source: object) -> tuple[list
     return asked, Frames(found, unclear, frames.is_marked, frozenset(kept), leak)
 
 
-def _tally(rows: Collection[int], found: Mapping[int, FoundItem], items: Sequence[Item]) -> Tally:
-    return Tally.of([(found[row].label, items[row].label) for row in rows])
-
-
-def _check(
-    tallies: Mapping[Words, Tally],
-    rows_of: Mapping[Words, list[int]],
-    frames: Frames,
-    source: object,
-) -> None:
-    """Each frame is tested, and then all together, since each may have too few rows."""
-    tried = sum(len(rows) > 2 for rows in rows_of.values())
-    worst = sorted(tallies, key=lambda said: -sum(tallies[said].disputed))
-    pooled = Tally(*(_summed([t[part] for t in tallies.values()]) for part in (0, 1)))
-    failed = [(said, tallies[said], "") for said in worst if tallies[said].is_excessive(tried)]
-    failed += [(worst[0], pooled, " and others")] if pooled.is_excessive() else []
-    for said, tally, others in failed[:1]:
-        one, disputed = frames.found[rows_of[said][0]], sum(tally.disputed)
+def _check(labels: Mapping[Words, list[Labels]], frames: Frames, source: object) -> None:
+    failed = [(said, tally) for said, tally, tried in trials(labels) if tally.is_excessive(tried)]
+    for said, tally in failed[:1]:
+        one = next(one for _, one in sorted(frames.found.items()) if one.words == said)
+        disputed, others = sum(tally.disputed), " and others" * (tally != Tally.of(labels[said]))
         finding = (
             f"The solver disputes {disputed:,} of the {disputed + sum(tally.confirmed):,} labels "
             f"that {source} has in the frame {shown(one.frame)}{others}, so that may change the "
@@ -188,10 +184,6 @@ def _check(
             option = option_for(one.frame, one.parts)
             raise InputError(f"{finding} or, if it is the labels that are wrong, {option}.")
         log.warning("%s.", finding)
-
-
-def _summed(pairs: Sequence[tuple[int, int]]) -> tuple[int, int]:
-    return sum(no for no, _ in pairs), sum(yes for _, yes in pairs)
 
 
 def _doubt(found: FoundItem) -> str:

@@ -65,12 +65,8 @@ def frames_in(
 
     ``stored`` has the texts that a cell holds in another form than its item does, as a chat.
     """
-    found, unclear, bare, unread = (
-        dict[int, FoundItem](),
-        dict[int, str](),
-        set[str](),
-        set[Words](),
-    )
+    found, unclear = dict[int, FoundItem](), dict[int, str]()
+    bare, unread = set[str](), set[Words]()
     # Sorted, the prompts round one premise come together, and it is solved once.
     groups = sorted(by_premise(items), key=lambda rows: items[rows[0]].premise)
     for row in chain.from_iterable(progress(groups, "Reading")):
@@ -89,8 +85,7 @@ def frames_in(
 
 
 def _marked(pattern: re.Pattern[str], text: str) -> FoundItem:
-    if not ((frame := marked(pattern, text)) and (parts := frame.item_in(text))):
-        raise InputError("--item-pattern matches nothing in this text; correct the pattern.")
+    frame, parts = marked(pattern, text)
     said = (part for part in (frame.before, frame.between, frame.after) if _has_words(part))
     return FoundItem(frame, parts, said=tuple(said), has_reply=last_answer(frame.after) is not None)
 
@@ -267,21 +262,20 @@ class _Prompt:
             premise = opening.start + start, end
             for first, stop in question.spans:
                 claim = question.start + first, question.start + stop
-                for frame in self._frames(premise, claim, question.role):
-                    item = _inner(whole, frame.item_in(self._text) or ("", ""))
+                for frame, parts in self._cuts(premise, claim, question.role):
+                    item = _inner(whole, parts)
                     if (facts := self._family.read(item)) and not facts.is_prose:
                         return frame, item, facts.label, (premise, claim)
         raise InputError(why_unreadable(self._family, item) or _unclear("it is typed freely"))
 
-    def _frames(self, premise: Span, claim: Span, role: Role | None) -> Iterator[Frame]:
+    def _cuts(self, premise: Span, claim: Span, role: Role | None) -> Iterator[tuple[Frame, Parts]]:
         """The item as it stands if it stands in one stretch, and otherwise laid out anew."""
         text, start = self._text, premise[0]
         if premise[1] <= claim[0] and _HEADING.fullmatch(text[premise[1] : claim[0]].lstrip()):
             heading = _HEADING.search(text, max(0, start - 24), start)
-            for first in dict.fromkeys(
-                (heading.start() if heading and heading[0].strip() else start, start)
-            ):
-                yield Frame.round(text, (first, premise[1]), claim, Layout.WHOLE)
+            if heading and heading[0].strip():
+                yield Frame.round(text, (heading.start(), premise[1]), claim, Layout.WHOLE)
+            yield Frame.round(text, premise, claim, Layout.WHOLE)
         said, full_stop = text[claim[0] : claim[1]], ""
         if role is Role.CLAIM:
             said = said.rstrip("?!:; ")

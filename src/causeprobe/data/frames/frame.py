@@ -29,8 +29,8 @@ class Frame:
     ``full_stop`` ends a claim whose own end mark is the prompt's, as in "Is it so: A causes B?".
 
     >>> prompt = "Given A ⊥ B. Is it so: A causes B? Say."
-    >>> frame = Frame.round(prompt, (6, 12), (23, 33), Layout.HEADED, ".")
-    >>> frame.item_in(prompt)
+    >>> frame, item = Frame.round(prompt, (6, 12), (23, 33), Layout.HEADED, ".")
+    >>> item
     ('Premise: A ⊥ B.\\n', 'Hypothesis: A causes B.')
     >>> frame.filled("Premise: X ⊥ Y.\\n", "Hypothesis: X causes Y.")
     'Given X ⊥ Y. Is it so: X causes Y? Say.'
@@ -46,28 +46,17 @@ class Frame:
     @classmethod
     def round(
         cls, text: str, premise: Span, claim: Span, layout: Layout, full_stop: str = ""
-    ) -> "Frame":
-        first, second = sorted((premise, claim))
-        between = "" if layout is Layout.WHOLE else text[first[1] : second[0]]
-        return cls(text[: first[0]], between, text[second[1] :], layout, full_stop, claim < premise)
-
-    def item_in(self, text: str) -> Parts | None:
-        """None if ``text`` has another frame."""
-        if not (text.startswith(self.before) and text.endswith(self.after)):
-            return None
-        inner = text[len(self.before) : len(text) - len(self.after)]
-        if self.layout is Layout.WHOLE:
-            return split_text(with_plain_breaks(inner))
-        cut = inner.partition if self.is_claim_first else inner.rpartition
-        first, between, second = cut(self.between) if self.between else ("", "", "")
-        if not between:
-            return None
-        premise, claim = map(
-            with_plain_breaks, (second, first) if self.is_claim_first else (first, second)
-        )
-        if self.layout is Layout.HEADED:
-            return f"Premise: {premise}\n", f"Hypothesis: {claim}{self.full_stop}"
-        return f"{premise} ", f"{claim}{self.full_stop}"
+    ) -> tuple["Frame", Parts]:
+        """The frame round two stretches of ``text``, and the item that they make."""
+        (start, end), (resume, stop) = sorted((premise, claim))
+        between = "" if layout is Layout.WHOLE else text[end:resume]
+        frame = cls(text[:start], between, text[stop:], layout, full_stop, claim < premise)
+        if layout is Layout.WHOLE:
+            return frame, split_text(with_plain_breaks(text[start:stop]))
+        given, asked = (with_plain_breaks(text[a:b]) for a, b in (premise, claim))
+        if layout is Layout.HEADED:
+            return frame, (f"Premise: {given}\n", f"Hypothesis: {asked}{full_stop}")
+        return frame, (f"{given} ", f"{asked}{full_stop}")
 
     def filled(self, premise: str, hypothesis: str) -> str:
         """The prompt with another item in it."""

@@ -1,15 +1,13 @@
 """The text in a cell that holds chat messages, and the same cell with other text."""
 
-import ast
-import json
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 from causeprobe.core.errors import InputError, quote
+from causeprobe.data.files.nesting import decoded, stored_like
 
 SYSTEM, USER, ASSISTANT = "system", "user", "assistant"
 _ROLES = {
@@ -30,7 +28,6 @@ _SYSTEM_KEYS = ("system", "instructions", "instruction", "systemInstruction", "s
 _UNSAID_KEYS = ("metadata", "stop", "stop_sequences", "arg_1")
 _SETTING = re.compile(r"\s*+[!-~]*+\s*+")  # one token, such as a model's name, an id or an address
 _SERIALISED = re.compile(r"""\s*(?:\[\s*\{\s*["']|\{\s*["'](?:role|from|messages|model)["'])""")
-_ARRAY_GAP = re.compile(r"\}\n\s*\{")  # NumPy prints an array without commas
 
 
 @dataclass(frozen=True)
@@ -50,18 +47,20 @@ class Messages:
     """A list of messages, a request that has one, or either as JSON or as Python prints it.
 
     >>> chat = Messages('[{"from": "human", "value": "Is it?"}, {"from": "gpt", "value": "No"}]')
-    >>> chat.last(USER), chat.last(ASSISTANT)
+    >>> chat.asked, chat.reply
     ('Is it?', 'No')
     >>> chat.rewritten(chat.transcript.replace("Is it", "Was it"))
     '[{"from": "human", "value": "Was it?"}, {"from": "gpt", "value": "No"}]'
     """
 
     def __init__(self, cell: object) -> None:
-        self._cell = cell
-        value, self._write = _decoded(cell)
-        self._root = [value]
+        self._cell, self._root = cell, [decoded(cell)]
+        if isinstance(self._root[0], str):
+            raise InputError(f"Cannot read the messages {quote(cell)}; store them as whole JSON.")
         found = list(_texts(self._root, 0, None))
         self._texts = [text for text in found if text.role]
+        ends = (at + 1 for at, text in enumerate(self._texts) if text.role != ASSISTANT)
+        self._reply_start = max(ends, default=0)
         said = {text.content for text in self._texts}
         self._stray = [t for t in found if not (t.content in said or _SETTING.fullmatch(t.content))]
         if not self._texts:
@@ -92,18 +91,12 @@ class Messages:
                 f"{quote(text.content)} stands beside the messages, and may change the question; "
                 "put it in a message or remove it."
             )
-        count = max((n + 1 for n, t in enumerate(self._texts) if t.role != ASSISTANT), default=0)
-        return self._texts[:count]
+        return self._texts[: self._reply_start]
 
-    def last(self, role: str) -> str:
-        """The last message of ``role``. An assistant's counts only if it ends the chat."""
-        parts: list[str] = []
-        for text in reversed(self._texts):
-            if text.role == role:
-                parts.insert(0, text.content)
-            elif parts or role == ASSISTANT:
-                break
-        return "\n".join(parts)
+    @property
+    def reply(self) -> str:
+        """The assistant's messages that end the chat, if any do."""
+        return "\n".join(text.content for text in self._texts[self._reply_start :])
 
     def rewritten(self, transcript: str) -> object:
         """A new cell of the same form."""
@@ -111,17 +104,14 @@ class Messages:
         for text, content in zip(copy._asked(), transcript.split(MARK), strict=True):
             if text.role != ASSISTANT:
                 text.holder[text.key] = content
-        return copy._write(copy._root[0])
+        return stored_like(self._cell, copy._root[0])
 
     def asking(self, text: str) -> object:
         """A new cell with ``text`` for ``asked``. What has changed goes in the last message."""
         start = last_message(transcript := self.transcript)
         earlier = self.asked.removesuffix(self._asked()[-1].content).lstrip()
-        kept = (
-            transcript[:start]
-            if text.startswith(earlier)
-            else MARK * transcript.count(MARK, 0, start)
-        )
+        emptied = MARK * transcript.count(MARK, 0, start)
+        kept = transcript[:start] if text.startswith(earlier) else emptied
         return self.rewritten(kept + text.removeprefix(earlier))
 
 
@@ -170,14 +160,3 @@ def _strings(holder: Any, key: str | int) -> Iterator[_Text]:
     elif isinstance(value, list | dict):
         for inner in value if isinstance(value, dict) else range(len(value)):
             yield from _strings(value, inner)
-
-
-def _decoded(text: object) -> tuple[object, Callable[[object], object]]:
-    """The cell's value, and the way to store such a value again."""
-    if not isinstance(text, str):
-        return text, lambda new: new
-    with suppress(ValueError, RecursionError):
-        return json.loads(text, strict=False), lambda new: json.dumps(new, ensure_ascii=False)
-    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return ast.literal_eval(_ARRAY_GAP.sub("}, {", text.strip())), repr
-    raise InputError(f"Cannot read the messages {quote(text)}; store them as whole JSON.")

@@ -1,6 +1,7 @@
 """The item that ``--item-pattern`` marks in a prompt."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from causeprobe.core.errors import InputError, quote
@@ -30,16 +31,17 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return expression
 
 
-def marked(pattern: re.Pattern[str], text: str) -> Frame | None:
-    """The frame round the last match, which in a chat must lie in the last message."""
+def marked(pattern: re.Pattern[str], text: str) -> tuple[Frame, Parts]:
+    """The last match and its frame. In a chat it must lie in the last message."""
     start = last_message(text)
     matches = [m for m in pattern.finditer(text[start:]) if m[0].strip() and all(m.groups())]
-    if not matches:
-        return None
-    match, spans = matches[-1], []
-    for group in range(1, pattern.groups + 1) or [0]:
-        first = start + match.end(group) - len(match[group].lstrip())
-        spans.append((first, first + len(match[group].strip())))
+    spans = []
+    for match in matches[-1:]:
+        for group in range(1, pattern.groups + 1) or [0]:
+            first = start + match.end(group) - len(match[group].lstrip())
+            spans.append((first, first + len(match[group].strip())))
+    if not spans or (spans[1:] and max(spans)[0] < min(spans)[1]):  # one group holds the other
+        raise InputError("--item-pattern matches nothing in this text; correct the pattern.")
     if pattern.groupindex.get("hypothesis") == 1:
         spans.reverse()
     layout = Layout.HEADED if len(spans) == 2 else Layout.WHOLE
@@ -53,23 +55,21 @@ def marked_item(text: str, pattern: str) -> str:
     'Premise: A ⊥ B.\\nHypothesis: A causes B.'
     """
     text = Messages(text).transcript if Messages.are_in(text) else text
-    if not ((frame := marked(compiled(pattern), text)) and (parts := frame.item_in(text))):
-        raise InputError("--item-pattern matches nothing in this text; correct the pattern.")
-    return "".join(parts)
+    return "".join(marked(compiled(pattern), text)[1])
 
 
 def option_for(frame: Frame, parts: Parts) -> str:
     """``--item-pattern`` with a pattern that marks this item, if the words beside it make one."""
-    text = frame.filled(*parts)
+    text, wanted = frame.filled(*parts), replace(frame, full_stop="")
     before, after = frame.before.rpartition(MARK)[2], frame.after.partition(MARK)[0]
     first = "(?P<hypothesis>.+?)" if frame.is_claim_first else "(.+?)"
     inner = f"{first}{_literal(frame.between)}(.+?)" if frame.between else first
     for reach in _REACHES:
         lead = f".*{_literal(before[-reach:])}" if before else ""
         pattern = f"^{lead}{inner}{_literal(after[:reach]) or '$'}"
-        is_short = len(pattern) < _LONGEST
-        if is_short and marked(compiled(pattern), text) == replace(frame, full_stop=""):
-            return f"--item-pattern '{pattern}'"
+        with suppress(InputError):
+            if len(pattern) < _LONGEST and marked(compiled(pattern), text)[0] == wanted:
+                return f"--item-pattern '{pattern}'"
     return "--item-pattern, a regular expression with a group round the item"
 
 

@@ -1,15 +1,15 @@
 """Paired differences between two models that were scored in different runs."""
 
-from collections import defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from causeprobe.core.probes import ORIGINAL
+from causeprobe.evaluation.comparing.comparable import held, same_items
 from causeprobe.evaluation.comparing.criterion import SCORE, Criterion
 from causeprobe.evaluation.statistics.ranking import lead_of
-from causeprobe.evaluation.statistics.resampling import MIN_GROUPS, Estimate
+from causeprobe.evaluation.statistics.resampling import MIN_GROUPS, Estimate, Resampled, Resampler
 from causeprobe.evaluation.statistics.robust import gap_of_lowest
 from causeprobe.evaluation.storage.stored import StoredModel, Subset
 
@@ -27,6 +27,21 @@ class Paired:
         """The second minus the first."""
         ends = self.difference.interval
         return Estimate(-self.difference.value, ends and (-ends[1], -ends[0]))
+
+
+@dataclass(frozen=True)
+class PairedDraws:
+    """One figure of two runs, on the same resamples of so many shared ``items``."""
+
+    first: Resampled
+    second: Resampled
+    resampler: Resampler
+    items: int
+
+    def paired(self, *, decides: bool = False) -> Paired:
+        sides = self.resampler, self.first[None], self.second[None]
+        gap = lead_of(*sides, 1) if decides else gap_of_lowest(*sides)
+        return Paired(float(self.first[0]), float(self.second[0]), gap or Estimate(np.nan, None))
 
 
 @dataclass(frozen=True)
@@ -77,7 +92,7 @@ class Comparison:
     """Two models compared. ``better`` names the one with the surely higher ``score``, if any.
 
     ``robust`` and ``probes`` are in ``metric``. ``unread`` shared items are not among ``items``,
-    because one of the two is a baseline that cannot read them.
+    because one of the two is a baseline that cannot read them. Profiles have ``abilities``.
     """
 
     first: str
@@ -91,6 +106,7 @@ class Comparison:
     probes: Mapping[str, Paired] = field(default_factory=dict)
     score: Paired | None = None
     unread: int = 0
+    abilities: Mapping[str, Paired] = field(default_factory=dict)
 
 
 def compare_models(first: StoredModel, second: StoredModel, seed: int) -> Comparison:
@@ -102,7 +118,7 @@ def compare_models(first: StoredModel, second: StoredModel, seed: int) -> Compar
         return cannot_tell(
             f"the run of {lacking} is incomplete. Get its missing replies, and compare again"
         )
-    if not (shared := _shared(first, second) if first.task == second.task else []):
+    if not (shared := same_items(first, second)):
         return cannot_tell("they share no item. Evaluate both with one --data and --seed")
     matched = SharedItems.of(first, second, shared, seed).readable(first.robust_probes)
     if not (items := len(matched.ones.positions)):
@@ -127,45 +143,59 @@ def compare_models(first: StoredModel, second: StoredModel, seed: int) -> Compar
         score=None if missing else matched.paired(SCORE, decides=True),
         unread=len(shared) - items,
     )
-    better, verdict = _verdict(first, second, comparison, missing)
-    return replace(comparison, better=better, verdict=verdict)
-
-
-def _shared(first: StoredModel, second: StoredModel) -> list[tuple[int, int]]:
-    """The positions, in each run, of the original items that both hold."""
-    waiting: defaultdict[str, deque[int]] = defaultdict(deque)
-    for position, key in enumerate(second.keys[ORIGINAL.name]):
-        waiting[key].append(position)
-    own = enumerate(first.keys[ORIGINAL.name])
-    return [(position, waiting[key].popleft()) for position, key in own if waiting[key]]
-
-
-def _verdict(
-    first: StoredModel, second: StoredModel, comparison: Comparison, missing: list[str]
-) -> tuple[str | None, str]:
-    if (score := comparison.score) is None:
-        return None, (
-            f"Cannot tell which reasons better: they have no score on the same items under "
-            f"{', '.join(missing) or 'the same probes'}. Evaluate both with --probes all and one "
-            "--data, --seed and --test-set."
+    if comparison.score:
+        judged = verdict(comparison, [m.name for m in (first, second) if m.beats_baselines])
+        played = (
+            f" {m.name} has {e.summary}." for m in (first, second) if (e := m.result.episodes)
         )
-    ahead, behind, lead = first, second, score.difference
-    if lead.value < 0:
-        ahead, behind, lead = second, first, score.reversed
+        return replace(judged, verdict=judged.verdict + "".join(played))
+    return replace(
+        comparison,
+        verdict="Cannot tell which reasons better: they have no score on the same items under "
+        f"{', '.join(missing) or 'the same probes'}. Evaluate both with --probes all and one "
+        "--data, --seed and --test-set.",
+    )
+
+
+def paired_scores(first: StoredModel, second: StoredModel) -> PairedDraws | None:
+    """The score on the items that both answered, over the probes that gave both the same texts."""
+    whole = SharedItems.of(first, second, shared := same_items(first, second), first.results.seed)
+    probes = [probe for probe in first.score_probes if whole.have_same_texts(probe)]
+    if not (shared and ORIGINAL.name in probes):
+        return None
+    first, second = (replace(m, robust_probes=probes, _latest={}) for m in (first, second))
+    own, theirs = (held(model, probes, ()).lacking for model in (first, second))
+    if not (shared := [(a, b) for a, b in shared if a not in own and b not in theirs]):
+        return None
+    both = SharedItems.of(first, second, shared, first.results.seed).readable(probes)
+    one, other = SCORE.draws(first, both.ones), SCORE.draws(second, both.others)
+    if one is None or other is None:
+        return None
+    return PairedDraws(one[0], other[0], both.ones.resampler, len(both.ones.positions))
+
+
+def verdict(comparison: Comparison, beat_baselines: Collection[str]) -> Comparison:
+    """The comparison of two scores, with the one that is surely better, and why in words."""
+    ahead, behind, score = comparison.first, comparison.second, comparison.score
+    assert score
+    if (lead := score.difference).value < 0:
+        ahead, behind, lead = behind, ahead, score.reversed
     evidence = (
-        f"score is {max(score.first, score.second):.2f} for {ahead.name} and "
-        f"{min(score.first, score.second):.2f} for {behind.name}, a difference of {lead:+.2f} on "
-        f"{comparison.items:,} shared items in {comparison.groups:,} groups"
+        f"score is {max(score.first, score.second):.2f} for {ahead} and "
+        f"{min(score.first, score.second):.2f} for {behind}, a difference of {lead:+.2f} on "
+        f"{comparison.items:,} shared items"
     )
     if comparison.unread:
         evidence += f", without {comparison.unread:,} that the baseline cannot read"
     if comparison.groups < MIN_GROUPS:
-        return None, f"Cannot tell with fewer than {MIN_GROUPS} groups: the {evidence}."
-    if not lead.surely_above(0):
-        return None, f"Cannot tell which reasons better: the {evidence}."
-    if not ahead.beats_baselines:
-        return None, (
-            f"Cannot tell which reasons better: {ahead.name} scores higher, but does not surely "
-            f"beat the best baseline. The {evidence}."
+        said = f"Cannot tell with fewer than {MIN_GROUPS} groups of related items: the"
+    elif not lead.surely_above(0):
+        said = "Cannot tell which reasons better: the"
+    elif ahead not in beat_baselines:
+        said = (
+            f"Cannot tell which reasons better: {ahead} scores higher, but does not surely beat "
+            "the best baseline. The"
         )
-    return ahead.name, f"{ahead.name} reasons better: the {evidence}."
+    else:
+        comparison, said = replace(comparison, better=ahead), f"{ahead} reasons better: the"
+    return replace(comparison, verdict=f"{said} {evidence}.")

@@ -10,6 +10,7 @@ from causeprobe.core.errors import InputError, unknown
 from causeprobe.core.probes import ORIGINAL
 from causeprobe.core.task import METRIC_NAMES
 from causeprobe.evaluation.statistics.resampling import Resampled
+from causeprobe.evaluation.storage.predictions_file import all_samples
 from causeprobe.evaluation.storage.stored import StoredModel, Subset
 
 _SCORE = "score"
@@ -21,33 +22,41 @@ _WIDTHS = {"mcc": 2, "loss": inf}
 @dataclass(frozen=True)
 class Criterion:
     """``metric`` under ``probe``. Without one it is the lowest over the probes that are not
-    controls, which is the robust score, or their mean if ``is_mean``.
+    controls, which is the robust score, or their mean if ``is_mean``. One that ``is_figure`` is a
+    family's own figure of its episodes, as their mean.
     """
 
     metric: str
     probe: str | None = None
     is_mean: bool = False
+    is_figure: bool = False
 
     @classmethod
-    def named(cls, key: str, headline: str, probes: Sequence[str]) -> "Criterion":
-        """``score``, ``robust_f1``, a metric of the original items, or ``PROBE.METRIC``."""
+    def named(
+        cls, key: str, headline: str, probes: Sequence[str], figures: Sequence[str] = ()
+    ) -> "Criterion":
+        """``score``, ``robust_f1``, one of the ``figures``, a metric, or ``PROBE.METRIC``."""
         probe, _, metric = key.strip().rpartition(".")
         metric = metric.lower().replace("-", "_").replace(" ", "_")
-        if not probe and metric == _SCORE:
+        if not probe and metric in (_SCORE, *figures[:1]):  # the first figure is the credit
             return SCORE
+        if not probe and metric in figures:
+            return cls(metric, is_mean=True, is_figure=True)
         if not probe and metric in (_ROBUST, "robust", f"robust_{headline}"):
             return cls(headline)
         if metric in _NO_BEST:
             raise InputError(f"No value of {metric} is the best one; choose another --metric.")
         if metric not in METRIC_NAMES:
             known = [name for name in METRIC_NAMES if name not in _NO_BEST]
-            raise unknown("metric", metric, known if probe else [_SCORE, _ROBUST, *known])
+            raise unknown("metric", metric, known if probe else [_SCORE, *figures, _ROBUST, *known])
         if probe and probe not in probes:
             raise unknown("probe of these runs", probe, probes)
         return cls(metric, probe or ORIGINAL.name)
 
     @property
     def name(self) -> str:
+        if self.is_figure:
+            return self.metric
         name = METRIC_NAMES[self.metric]
         if self.probe is None:
             return _SCORE if self.is_mean else f"robust {name}"
@@ -61,7 +70,7 @@ class Criterion:
     @property
     def width(self) -> float:
         """The width of the metric's range, which no difference can pass."""
-        return _WIDTHS.get(self.metric, 1)
+        return inf if self.is_figure else _WIDTHS.get(self.metric, 1)
 
     def probes(self, model: StoredModel) -> list[str]:
         """The probes behind the figure: those that ran for the score, and all for a robust one."""
@@ -76,7 +85,14 @@ class Criterion:
             return None
         if not (subset.positions and all(map(model.ran, probes))):
             return None
-        if self.is_mean:
+        if self.is_figure:
+            rows = (all_samples([model.rows[p][at] for at in subset.positions]) for p in probes)
+            values = np.array(
+                [[(r.figures or {}).get(self.metric) for r in own] for own in rows], float
+            )
+            known = ~np.isnan(values)
+            draws = subset.resampler.rate(np.nansum(values, axis=0), known.sum(axis=0))[None]
+        elif self.is_mean:
             draws = model.score(subset)[None]
         else:
             draws = np.array([model.draws(probe, self.metric, subset) for probe in probes])

@@ -6,10 +6,9 @@ accused, and divides that share among its own tests (Bonferroni). A check yields
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from math import sqrt
+from math import inf
 
 import numpy as np
-from scipy.special import ndtri
 
 from causeprobe.core.checks import Check
 from causeprobe.core.offers import Diagnosing
@@ -30,7 +29,7 @@ from causeprobe.evaluation.statistics.significance import MIN_SUPPORT, SMALL, WI
 
 __all__ = ["SMALL", "WIDE", "detectable_loss", "doubts", "run_checks"]
 
-POWER = 0.9
+SCORE_METRIC = "balanced_accuracy"
 _DOUBT = 0.03
 """The share of runs in which chance losses may keep a model from holding up."""
 
@@ -72,8 +71,9 @@ def _ignores(probe: Probe, paired: PairedAnswers, level: float) -> Iterator[str]
     among = np.array([probe.bears_on(row.facts) for row in probed.rows])
     if (gap := paired.kept(probe.name, among)) and gap.effect.exceeds(SMALL, level):
         flipped = among & paired.answered(probe.name) & (probed.labels != probed.labels_before)
+        items = paired.scores.resampler.count(flipped)
         yield (
-            f"{probe.name} changes the right answer to {flipped.sum():,} items. Its answer changes "
+            f"{probe.name} changes the right answer to {items:,} items. Its answer changes "
             f"on {1 - gap.first:.0%} of them, where its rate of errors would explain "
             f"{1 - gap.second:.0%}."
         )
@@ -187,22 +187,17 @@ def run_checks(paired: PairedAnswers) -> Iterator[Finding]:
 
 
 def detectable_loss(paired: PairedAnswers) -> float | None:
-    """The loss under one probe that this run would name nine times in ten; less could be missed.
+    """The most balanced accuracy that one of the score's probes may truly cost, given the answers.
 
-    A loss brings noise of its own: spread over ``n`` items of the rarest label, a loss of ``d``
-    has a variance of about ``d / 2n``. None if the loss under some probe could not be tested.
+    That is the highest of the losses' one-sided 95 % bounds. It needs no correction for their
+    number, as the costliest probe is among them. Faultless answers have no spread, but leave room
+    for guessing on 3 in so many groups (the rule of three). Where a probe leaves one label too rare
+    to test, plain accuracy stands in. None if even that cannot be tested.
     """
-    sizes = []
-    if any(probe not in paired.losses for probe in paired.invariant):
+    scores, losses = paired.scores, paired.losses_in(SCORE_METRIC)
+    known = {probe: loss for probe, loss in losses.items() if loss.support >= MIN_SUPPORT}
+    tested = [known.get(probe) or paired.accuracy_lost(probe) for probe in scores.score_probes[1:]]
+    ends = [loss.value + loss.critical(MISS) * loss.error for loss in tested if loss]
+    if not ends or len(ends) < len(tested) or inf in ends:
         return None
-    for probe, loss in paired.losses.items():
-        items, both = paired.scores.probed[probe], paired.answered(probe)
-        if loss.support < MIN_SUPPORT:
-            return None
-        counts = (
-            np.unique(y[both], return_counts=True)[1] for y in (items.labels, items.labels_before)
-        )
-        errors = (loss.critical(_level(paired) / 6) + float(ndtri(POWER))) ** 2
-        own = errors / (4 * min(int(count.min()) for count in counts))
-        sizes.append(own + sqrt(own**2 + errors * loss.error**2))
-    return min(1.0, max(SMALL, *sizes)) if sizes else None
+    return min(1.0, max(SMALL, 0.5 * 3 / scores.resampler.groups, *ends))

@@ -18,8 +18,7 @@ from causeprobe.evaluation.probed import ANY
 from causeprobe.evaluation.scoring.scores import Scores
 from causeprobe.evaluation.statistics.metrics import NO_ANSWER
 from causeprobe.evaluation.storage.results import AnsweredText, FailedPair, FailedTwins
-
-_REPLY_END = 400
+from causeprobe.text.replies.shown import abridged, apart
 
 
 def failed_pairs(
@@ -92,12 +91,14 @@ def failed_twins(
 
 def _side(family: TaskFamily, row: Probed, label: int, prediction: Prediction) -> AnsweredText:
     classes = family.task.classes
+    reasoning, response = apart(prediction)
     side = AnsweredText(
         premise=row.item.premise.strip(),
         hypothesis=row.item.hypothesis,
         label=classes[label],
         answer=None if prediction.answer is None else classes[prediction.answer],
-        response=prediction.response and _abridged(prediction.response),
+        response=abridged(response),
+        reasoning=abridged(reasoning),
         fault=prediction.fault,
     )
     if row.solved_label is not None and (
@@ -123,10 +124,3 @@ def _explained(family: TaskFamily, item: Item, _: Hashable) -> tuple[str, Pictur
 def _stored(picture: Picture) -> Picture:
     """As lists, the empty parts differ from their defaults, and so are stored too."""
     return Picture(picture.title, *map(list, astuple(picture)[1:]))
-
-
-def _abridged(reply: str) -> str:
-    if (left_out := len(reply) - 2 * _REPLY_END) < _REPLY_END:
-        return reply
-    note = f"[… {left_out:,} more characters in predictions.jsonl …]"
-    return f"{reply[:_REPLY_END]}\n{note}\n{reply[-_REPLY_END:]}"

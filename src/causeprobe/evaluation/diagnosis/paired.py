@@ -87,7 +87,10 @@ class PairedAnswers:
 
     @cached_property
     def losses(self) -> dict[str, Effect]:
-        """The headline score lost under each probe but the controls.
+        return self.losses_in(self.scores.task.headline)
+
+    def losses_in(self, metric: str) -> dict[str, Effect]:
+        """What is lost under each probe but the controls.
 
         A probe's items are reweighted to the label rates of the original ones, since F1 rises and
         falls with the share of 1s.
@@ -103,14 +106,19 @@ class PairedAnswers:
                 for labels, side in sides
             )
             was, now = (
-                metrics_of(counts)[scores.task.headline]
-                for counts in (before, at_label_rates(after, before))
+                metrics_of(counts)[metric] for counts in (before, at_label_rates(after, before))
             )
             present = np.unique(items.labels_before[both])
             sets = [both & (labels == k) for labels, _ in sides for k in present]
             if sets and (loss := Effect.of(scores.resampler, was - now, *sets)):
                 found[probe] = loss
         return found
+
+    def accuracy_lost(self, probe: str) -> Effect | None:
+        items, both = self.scores.probed[probe], self.answered(probe)
+        was = self.scores.resampler.mean(self.given(ORIGINAL) == items.labels_before, both)
+        now = self.scores.resampler.mean(self.given(probe) == items.labels, both)
+        return Effect.of(self.scores.resampler, was - now, both)
 
     def _moved(self, probe: str, among: Mask) -> Resampled:
         return self.scores.resampler.mean(self.given(probe) != self.given(ORIGINAL), among)
@@ -211,20 +219,18 @@ class PairedAnswers:
         return self.errors.where(~np.isin(self.errors["twins"], lost))
 
     @cached_property
-    def _by_label(self) -> list[Errors]:
-        labels = range(len(self.scores.task.classes))
-        return [self.skilled.where(self.skilled["label"] == label) for label in labels]
-
-    @cached_property
     def slice_gaps(self) -> dict[str, list[SliceGap]]:
         """By breakdown, each slice against the others, on twins of one kind."""
-        return {breakdown: list(self._slice_gaps(breakdown)) for breakdown in BREAKDOWNS}
+        labels = range(len(self.scores.task.classes))
+        by_label = [self.skilled.where(self.skilled["label"] == label) for label in labels]
+        return {breakdown: list(self._slice_gaps(breakdown, by_label)) for breakdown in BREAKDOWNS}
 
-    def _slice_gaps(self, breakdown: str) -> Iterator[SliceGap]:
-        for label, errors in enumerate(self._by_label):
+    def _slice_gaps(self, breakdown: str, by_label: list[Errors]) -> Iterator[SliceGap]:
+        for label, errors in enumerate(by_label):
             for number, key in enumerate(self._keys[breakdown]):
                 inside = errors[breakdown] == number
                 if effect := errors.effect(inside, "twins"):
-                    rate, items = errors.rate(inside), len(np.unique(errors["item"][inside]))
+                    rate = errors.rate(inside)
+                    items = len(np.unique(errors["item"][inside] % errors.resampler.items))
                     gap = Gap(rate, max(rate - effect.value, 0), effect)
                     yield SliceGap(key, label, items, gap, errors, inside)

@@ -7,14 +7,14 @@ import numpy as np
 
 from causeprobe.core.offers import Diagnosing
 from causeprobe.core.probes import ProbeKind
-from causeprobe.evaluation.diagnosis.checks import detectable_loss, doubts, run_checks
+from causeprobe.evaluation.diagnosis.checks import SCORE_METRIC, detectable_loss, doubts, run_checks
 from causeprobe.evaluation.diagnosis.paired import ORIGINAL, PairedAnswers
-from causeprobe.evaluation.findings import Finding, Trait
+from causeprobe.evaluation.findings import Finding, Trait, unsure_of
 from causeprobe.evaluation.scoring.reach import is_above_chance, is_at_chance
 from causeprobe.evaluation.scoring.scores import Lead, Scores
 from causeprobe.evaluation.statistics.metrics import NO_ANSWER
 from causeprobe.evaluation.statistics.resampling import MIN_GROUPS, MISS, Estimate
-from causeprobe.evaluation.statistics.significance import SMALL, Effect
+from causeprobe.evaluation.statistics.significance import LARGE, SMALL, Effect
 from causeprobe.evaluation.storage.results import TwinScores
 
 NEARLY_ALL = 0.99
@@ -22,11 +22,15 @@ NEARLY_ALL = 0.99
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """``noise`` and ``detectable_loss`` are None where the run cannot measure them."""
+    """``noise`` and ``detectable_loss`` are None where the run cannot measure them.
+
+    ``detectable_in`` names the loss's metric. Runs that lack it gave that loss in their headline.
+    """
 
     findings: list[Finding]
     noise: float | None = None
     detectable_loss: float | None = None
+    detectable_in: str = SCORE_METRIC
 
 
 def diagnose(*tasks: Scores) -> Diagnosis:
@@ -70,12 +74,13 @@ def _diagnose(scores: Scores, share: float) -> Diagnosis:
         )
     paired = PairedAnswers(scores, share)
     findings += [*_at_chance(scores), *run_checks(paired)]
-    return Diagnosis(findings or _all_clear(paired), paired.noise, detectable_loss(paired))
+    loss = detectable_loss(paired)
+    return Diagnosis(findings or _all_clear(paired, loss), paired.noise, loss)
 
 
 def _one_answer(scores: Scores) -> Iterator[Finding]:
     by_probe = {probe: each.given[scores.among(probe)] for probe, each in scores.answers.items()}
-    if len(given := by_probe[ORIGINAL]) < MIN_GROUPS:
+    if len(given := by_probe[ORIGINAL]) < MIN_GROUPS * scores.samples:
         return
     values, counts = np.unique(given, return_counts=True)
     answer = int(values[counts.argmax()])
@@ -86,7 +91,8 @@ def _one_answer(scores: Scores) -> Iterator[Finding]:
             return  # the labels are all alike, and nothing shows that it never answers otherwise
         yield Finding(
             Trait.ONE_ANSWER,
-            f"It answers {scores.task.classes[answer]} on {counts.max():,} of {len(given):,} "
+            f"It answers {scores.task.classes[answer]} on {counts.max() // scores.samples:,} "
+            f"of {len(given) // scores.samples:,} "
             f"original items, and on {overall:.1%} of the items of all probes. Its accuracy of "
             f"{accuracy:.1%} only reflects the labels.",
         )
@@ -102,8 +108,8 @@ def _silent(scores: Scores) -> Iterator[Finding]:
     if missing[worst].mean() > SMALL:
         yield Finding(
             Trait.SILENT,
-            f"Under {worst} it gives no answer to {missing[worst].sum():,} of "
-            f"{len(missing[worst]):,} items. Those count as wrong in every score, and are left "
+            f"Under {worst} it gives no answer to {scores.resampler.count(missing[worst]):,} of "
+            f"{scores.resampler.items:,} items. Those count as wrong in every score, and are left "
             "out of the checks for shortcuts.",
         )
 
@@ -155,6 +161,7 @@ def _moved_credit(scores: Scores) -> Iterator[Finding]:
     probes = {
         p: each for p, each in scores.probed.items() if each.probe.kind is ProbeKind.INVARIANT
     }
+    clauses: dict[str, list[str]] = {}
     for name, items in probes.items():
         before, after = (scores.answers[probe] for probe in (ORIGINAL, name))
         both = items.changed & (before.given != NO_ANSWER) & (after.given != NO_ANSWER)
@@ -162,9 +169,10 @@ def _moved_credit(scores: Scores) -> Iterator[Finding]:
         gained = scores.resampler.mean(after.credit - before.credit, both)
         verb, size = ("gains", gained) if gained[0] > 0 else ("loses", -gained)
         change = Effect.of(scores.resampler, size, both)
-        if change and change.exceeds(SMALL, MISS / 2 / len(probes)):
+        if change and change.exceeds(SMALL, MISS / 4 / len(probes)):
             evidence = f"Under {name}, which keeps the meaning, it {verb} {change:.2f} in credit."
-            yield Finding(items.probe.finding, evidence)
+            clauses.setdefault(items.probe.finding, []).append(evidence)
+    return (Finding(finding, " ".join(each)) for finding, each in clauses.items())
 
 
 def _no_sure_lead(scores: Scores) -> Finding | None:
@@ -194,12 +202,14 @@ def _at_chance(scores: Scores) -> Iterator[Finding]:
             yield Finding(Trait.AT_CHANCE, evidence)
 
 
-def _all_clear(paired: PairedAnswers) -> list[Finding]:
-    """The findings for a model that no check has caught."""
+def _all_clear(paired: PairedAnswers, loss: float | None) -> list[Finding]:
+    """The findings for a model that no check has caught, and that may still have this ``loss``."""
     scores = paired.scores
     firsts = next(_open_questions(paired), None), _cannot_clear(scores)
     if findings := list(filter(None, firsts)):
         return findings
+    if len(scores.score_probes) > 1 and (loss is None or loss > LARGE):
+        return [unsure_of(loss)]
     noise = paired.noise or 0
     unsteady = f" It is noisy: each invariant probe changes {noise:.0%} or more of its answers."
     kinds = scores.by_twins
@@ -230,8 +240,8 @@ def _open_questions(paired: PairedAnswers) -> Iterator[Finding]:
         ):
             yield Finding(
                 Trait.UNTESTED,
-                f"No shortcut showed, but {probe} could change only {items.changed.sum():,} of "
-                f"{len(items.rows):,} items.",
+                f"No shortcut showed, but {probe} could change only "
+                f"{scores.resampler.count(items.changed):,} of {scores.resampler.items:,} items.",
             )
     yield from filter(None, [_no_sure_lead(scores)])
     yield from (Finding(Trait.TOO_FEW, evidence) for evidence in doubts(paired))
@@ -269,9 +279,9 @@ def _cannot_clear(scores: Scores) -> Finding | None:
         for rival in scores.rivals.values()
     )
     if not _is_of_twins(scores):
-        count = f"only {2 * len(scores.pairs):,}" if scores.pairs else "none"
+        count = f"only {2 * len(scores.pairs) // scores.samples:,}" if scores.pairs else "none"
         cause = (
-            f"{count} of the {len(scores.probed[ORIGINAL].rows):,} items are twins, and on others "
+            f"{count} of the {scores.resampler.items:,} items are twins, and on others "
             "a shallow rule can score well"
         )
     elif any(passed.issuperset(uncountable) for passed in passing):

@@ -3,10 +3,12 @@
 import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from causeprobe.backends.base import ItemText, Queries
 from causeprobe.backends.replies import LACKING
@@ -14,6 +16,7 @@ from causeprobe.core.episodes import Conversation
 from causeprobe.core.errors import InputError, quote
 from causeprobe.core.family import why_unreadable
 from causeprobe.core.items import Item, fingerprint, group_for
+from causeprobe.core.offers import Prompting
 from causeprobe.core.predictions import Prediction
 from causeprobe.core.probes import ORIGINAL, Probe, Probed, ProbeKind
 from causeprobe.core.prompts import Prompt
@@ -22,16 +25,25 @@ from causeprobe.core.splits import Split, split_of
 from causeprobe.data.dataset import GENERATED, Dataset
 from causeprobe.data.tables import PLAIN
 from causeprobe.evaluation.diagnosis.failures import failed_pairs, failed_twins
+from causeprobe.evaluation.diagnosis.habits import habits
 from causeprobe.evaluation.diagnosis.verdict import Diagnosis, diagnose
 from causeprobe.evaluation.findings import incomplete
 from causeprobe.evaluation.probed import ProbedItems
 from causeprobe.evaluation.running.probed_set import ByProbe, ProbedSet
 from causeprobe.evaluation.running.prompting import MixedPrompt, prompt_for
+from causeprobe.evaluation.scoring.episodes import Judged
 from causeprobe.evaluation.scoring.reach import reach_of
+from causeprobe.evaluation.scoring.samples import agreement, majority
 from causeprobe.evaluation.scoring.scores import Scores
 from causeprobe.evaluation.statistics.resampling import Resampled
 from causeprobe.evaluation.storage.probe_results import Overlap
-from causeprobe.evaluation.storage.results import DataSummary, ModelResult, ProbeSummary, TaskScore
+from causeprobe.evaluation.storage.results import (
+    DataSummary,
+    ModelResult,
+    ProbeSummary,
+    Samples,
+    TaskScore,
+)
 
 log = logging.getLogger(__name__)
 
@@ -108,6 +120,8 @@ class Evaluator(ProbedSet):
             folder,
             self.data.is_sample,
             left_out,
+            Prompting(self.family).usual_turns or self.family.max_turns,
+            self.seed,
         )
 
     def _warn(self) -> None:
@@ -145,20 +159,24 @@ class Evaluator(ProbedSet):
         predictions: Sequence[Prediction] | ByProbe,
         trained_on: Collection[str] = (),
     ) -> ScoredModel:
-        """Score and diagnose predictions for ``texts`` or, by probe, for each row.
+        """Score and diagnose predictions for ``texts`` or, by probe, for each row of each sample.
 
         ``trained_on`` are groups that the model is known to have met.
         """
         if isinstance(predictions, Mapping):
-            rows = predictions
+            rows, count = predictions, len(predictions[ORIGINAL.name]) // len(self.data.test) or 1
             for probe, each in self.probed.items():
-                _check(name, rows[probe], len(each.rows), len(self.task.classes))
+                _check(name, rows[probe], count * len(each.rows), len(self.task.classes))
         else:
             _check(name, predictions, len(self.texts), len(self.task.classes))
-            rows = self.by_probe(predictions)
-        scores = self.scores(self.answers(rows))
-        parts = [(p.scores(p.answers(own)), own) for p, own in self.by_part(rows).items()]
-        scored = _scored(name, rows, scores, [part for part, _ in parts])
+            rows, count = self.by_probe(predictions), 1
+        sampled = self.repeated(count)
+        scores, parts = sampled.scores(sampled.answers(rows)), sampled.by_task(rows)
+        scored = _scored(name, rows, scores, [part for part, _ in parts], is_subject=True)
+        if count > 1:  # the failures that are shown are the majority's
+            scored = scored.amended(samples=self.samples_of(rows, count))
+            rows = {probe: majority(each, count) for probe, each in rows.items()}
+            scores, parts = self.scores(self.answers(rows)), self.by_task(rows)
         parts = parts or [(scores, rows)]
         probes = dict(scored.result.probes)
         if seen := self.data.trained_on.union(trained_on):
@@ -169,6 +187,15 @@ class Evaluator(ProbedSet):
             examples=[pair for part in parts for pair in failed_pairs(*part)],
             failed_twins=[pair for part in parts for pair in failed_twins(*part)] or None,
         )
+
+    def samples_of(self, rows: ByProbe, count: int) -> Samples:
+        """What ``count`` samples say together, under the probes of the score."""
+        voted = self.scores(self.answers({p: majority(rows[p], count) for p in rows}))
+        pairs = np.sum([agreement(rows[probe], count) for probe in voted.ran], axis=0)
+        score, agreeing = voted.score, self.resampler.estimate(self.resampler.rate(*pairs))
+        figures = astuple(score) if score else (None, None)
+        figures += astuple(agreeing) if agreeing else (None, None)
+        return Samples(count, *figures)
 
     def _overlap(self, probe: str, seen: Collection[str]) -> Overlap:
         """A model may have met an item's group as the user named it, as a twin, or by its text."""
@@ -276,11 +303,18 @@ class Evaluator(ProbedSet):
         )
 
 
-def _scored(name: str, rows: ByProbe, scores: Scores, parts: Sequence[Scores]) -> ScoredModel:
+def _scored(
+    name: str, rows: ByProbe, scores: Scores, parts: Sequence[Scores], *, is_subject: bool = False
+) -> ScoredModel:
     """``parts`` are the scores on each family's rows, if the run has several."""
     score, robust, margin = scores.score, scores.robust, scores.margin
     lacking = sum(p.fault in LACKING for predictions in rows.values() for p in predictions)
     diagnosis = Diagnosis([incomplete(lacking)]) if lacking else diagnose(*parts or [scores])
+    judged = Judged(
+        scores.family, scores.resampler, {p: scores.probed[p] for p in scores.ran}, rows
+    )
+    if judged and not lacking:
+        diagnosis = replace(diagnosis, findings=habits(judged, diagnosis.findings))
     by_twins = {kind: each for part in parts or [scores] for kind, each in part.by_twins.items()}
     result = ModelResult(
         headline=scores.task.headline,
@@ -288,6 +322,7 @@ def _scored(name: str, rows: ByProbe, scores: Scores, parts: Sequence[Scores]) -
         score_interval=score.interval if score else None,
         score_margin=scores.score_margin.stored if scores.score_margin else None,
         score_probes=scores.score_probes or None,
+        episodes=(judged.with_replays() if is_subject else judged.scores) if judged else None,
         reach=reach_of(by_twins.values()),
         by_twins=by_twins or None,
         by_task={part.task.name: _task_score(part) for part in parts} or None,
@@ -304,7 +339,7 @@ def _scored(name: str, rows: ByProbe, scores: Scores, parts: Sequence[Scores]) -
 def _task_score(scores: Scores) -> TaskScore:
     score, margin = scores.score, scores.score_margin
     return TaskScore(
-        n=int(scores.among(ORIGINAL.name).sum()),
+        n=scores.resampler.count(scores.among(ORIGINAL.name)),
         score=score.value if score else None,
         interval=score.interval if score else None,
         margin=margin.stored if margin else None,

@@ -62,13 +62,22 @@ class ProbedSet:
         """Each probe's name with each of its items."""
         return ((probe, row.item) for probe, each in self.probed.items() for row in each.rows)
 
-    def play(self, ask: Ask) -> dict[str, list[Prediction]]:
-        """How the episode on each item ends, by probe."""
-        episodes = [Episode(item, probe) for probe, item in self.items()]
+    def repeated(self, samples: int) -> "ProbedSet":
+        """The set whose rows are these once for each sample, on the same resamples."""
+        return self if samples == 1 else _Repeated(self, samples)
+
+    def play(self, ask: Ask, samples: int = 1) -> dict[str, list[Prediction]]:
+        """How the episode on each item ends, by probe, in one sample after another."""
+        episodes = [
+            Episode(row.item, probe, sample)
+            for probe, each in self.probed.items()
+            for sample in range(samples)
+            for row in each.rows
+        ]
         endings = iter(play(self.family, episodes, ask))
         if self.parts:
             endings = map(self._in_own_words, episodes, endings)
-        return {probe: list(islice(endings, len(each.rows))) for probe, each in self.probed.items()}
+        return {p: list(islice(endings, samples * len(t.rows))) for p, t in self.probed.items()}
 
     def _in_own_words(self, episode: Episode, reply: Prediction) -> Prediction:
         """Families differ in the words that answer, so each reads the replies to its own rows."""
@@ -79,12 +88,6 @@ class ProbedSet:
         """From a prediction for each of ``texts`` to one for each row."""
         by_text = dict(zip(self.texts, predictions, strict=True))
         return {probe: [by_text[text] for text in texts] for probe, texts in self._texts.items()}
-
-    def by_part(self, predictions: ByProbe) -> dict["ProbedSet", ByProbe]:
-        return {
-            part: {probe: [predictions[probe][row] for row in rows] for probe in part.probed}
-            for part, rows in self.parts.items()
-        }
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -148,5 +151,39 @@ class ProbedSet:
     def scores(self, answers: Mapping[str, Answers]) -> Scores:
         return self._scores(answers, self.baseline_scores)
 
+    def by_task(self, predictions: ByProbe) -> list[tuple[Scores, ByProbe]]:
+        """Each family's scores and predictions, if the rows pose several tasks."""
+        by_part = {
+            part: {probe: [predictions[probe][row] for row in rows] for probe in part.probed}
+            for part, rows in self.parts.items()
+        }
+        return [(part.scores(part.answers(own)), own) for part, own in by_part.items()]
+
     def _scores(self, answers: Mapping[str, Answers], baselines: dict[str, Scores]) -> Scores:
         return Scores(self.family, self.resampler, self.probed, answers, baselines, self.pairs)
+
+
+class _Repeated(ProbedSet):
+    """A set's rows once for each sample. The baselines repeat their answers."""
+
+    def __init__(self, once: ProbedSet, samples: int) -> None:
+        probed = {
+            name: replace(each, rows=[*each.rows] * samples, originals=[*each.originals] * samples)
+            for name, each in once.probed.items()
+        }
+        super().__init__(replace(once.data, test=[*once.data.test] * samples), probed, once.seed)
+        starts = range(0, len(self.data.test), len(once.data.test))
+        self.parts = {
+            part.repeated(samples): [start + row for start in starts for row in rows]
+            for part, rows in once.parts.items()
+        }
+        self.pairs = [
+            Pair(at + p.first, at + p.second, p.contrast) for at in starts for p in once.pairs
+        ]
+        self.resampler = once.resampler
+        self.baselines = {name: repeat(each, samples) for name, each in once.baselines.items()}
+
+
+def repeat(predictions: ByProbe, samples: int) -> dict[str, list[Prediction]]:
+    """The samples of a model that always answers a text alike."""
+    return {probe: [*each] * samples for probe, each in predictions.items()}

@@ -56,6 +56,7 @@ def prompt_for(
             ) from None
         raise
     shots = tuple(own.shots(avoid)) if prompt.needs_shots else ()
+    prompt = replace(prompt, tools=tuple(own.tools), worded_for_tools=own.worded_for_tools)
     return replace(prompt, shots=shots, define=own.definitions_for)
 
 
@@ -63,8 +64,9 @@ def prompt_with_hash(hash: str, family: TaskFamily, named: Callable[[str], Promp
     """The built-in prompt that answers' keys name, or else a stand-in for the user's template."""
     for name in (DIRECT, STEP_BY_STEP, *Prompting(family).prompts, FEW_SHOT):
         with suppress(InputError):  # the family has no worked examples
-            if prompt_hash(prompt := named(name)) == hash:
-                return prompt
+            for prompt in (plain := named(name)), plain.with_tools():
+                if prompt_hash(prompt) == hash:
+                    return prompt
     return Prompt(f"template {hash}", family.task, "(Give evaluate the --prompt to record it.)")
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from causeprobe.backends.base import Backend
-from causeprobe.backends.file.keys import text_hash
+from causeprobe.backends.file.keys import profile_budget, text_hash
 from causeprobe.core.errors import InputError
 from causeprobe.core.family import TaskFamily
 from causeprobe.core.generator import generator_of
@@ -97,6 +97,8 @@ class ItemSelection(DataRequest):
         if backend.probes is None:
             return self
         source, stated = backend.inputs[0], backend.test_set
+        if profile_budget(backend.probes, source):
+            raise InputError(f"{source} answers a profile; score it with `causeprobe profile`.")
         if stated and self.test_set and stated != self.test_set:
             raise InputError(f"{source} answers test set {stated}; leave out --test-set.")
         answered = replace(self, probes=self._answered(backend), test_set=stated or self.test_set)

@@ -13,7 +13,8 @@ from causeprobe.core.offers import Prompting
 from causeprobe.core.predictions import Prediction
 from causeprobe.core.probes import ORIGINAL
 from causeprobe.core.stages import CheckedReply, CheckedStage, Outcome, Stages
-from causeprobe.evaluation.running.evaluator import Evaluator, ScoredModel
+from causeprobe.evaluation.running.evaluator import ScoredModel
+from causeprobe.evaluation.running.probed_set import ProbedSet
 from causeprobe.evaluation.statistics.resampling import MISS, Mask, Resampler
 from causeprobe.evaluation.storage.stage_results import (
     ANSWER,
@@ -68,7 +69,8 @@ def share_of(resampler: Resampler, hits: Mask, among: Mask) -> Share:
         return Share(count / n if n else None, None, count, n, groups)
     share = count / n
     variance = float(np.nanvar(resampler.mean(hits, among))) * groups / (groups - 1)
-    size = min(n, share * (1 - share) / variance) if variance > 1e-12 else groups
+    items = resampler.count(among)
+    size = min(items, share * (1 - share) / variance) if variance > 1e-12 else groups
     size *= (ndtri(MISS / 2) / stdtrit(groups - 1, MISS / 2)) ** 2
     ones, zeros = size * share, size * (1 - share)
     low = float(betaincinv(ones, zeros + 1, MISS / 2)) if count else 0.0
@@ -91,7 +93,7 @@ class _Replies:
         return share_of(self.resampler, np.array([bool(value) for value in found]), among)
 
 
-def with_stages(scored: ScoredModel, evaluator: Evaluator, *, was_asked: bool) -> ScoredModel:
+def with_stages(scored: ScoredModel, evaluator: ProbedSet, *, was_asked: bool) -> ScoredModel:
     """Add the scores of the stages, if the prompt ``was_asked`` for them or a reply has them."""
     stages = Prompting(evaluator.family).stages
     replies = (p.response or "" for row in scored.predictions.values() for p in row)
@@ -122,7 +124,7 @@ def _have_every_name(stages: Stages, scored: ScoredModel) -> bool:
 
 
 def _checked(
-    stages: Stages, evaluator: Evaluator, probe: str, predictions: Sequence[Prediction]
+    stages: Stages, evaluator: ProbedSet, probe: str, predictions: Sequence[Prediction]
 ) -> _Replies:
     rows, held, undefined = evaluator.probed[probe].rows, {}, 0
     # Items of one premise come together, so that it is solved once.

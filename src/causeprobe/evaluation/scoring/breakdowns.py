@@ -134,5 +134,5 @@ def scored_slices(
         for probe, rows in probes.items():
             labels, answers = labels_and_answers(rows, task)
             for key, positions in slices[probe].items():
-                among = np.bincount(positions, minlength=len(rows)) > 0
+                among = np.resize(np.bincount(positions, minlength=len(rows)) > 0, len(labels))
                 yield name, probe, key, slice_scores(resampler, task, labels, answers, among)

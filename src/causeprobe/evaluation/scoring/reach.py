@@ -39,7 +39,7 @@ def by_twins(
             groups = resampler.groups_among(among)
             interval = accuracy.interval if groups > 1 else None
             found[contrast.kind] = TwinScores(
-                contrast.distance, int(among.sum()), groups, accuracy.value, interval
+                contrast.distance, resampler.count(among), groups, accuracy.value, interval
             )
     return found
 

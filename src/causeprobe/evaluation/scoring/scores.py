@@ -10,6 +10,7 @@ import numpy as np
 
 from causeprobe.baselines.catalogue import MAJORITY, SOLVER
 from causeprobe.core.family import TaskFamily
+from causeprobe.core.offers import Diagnosing
 from causeprobe.core.probes import ORIGINAL, ProbeKind
 from causeprobe.core.task import Task
 from causeprobe.core.twins import Pair
@@ -73,6 +74,7 @@ class Scores:
     """One model's answers, by probe, to be judged against the ``baselines``.
 
     ``only`` keeps every figure to some of each probe's items: those that a baseline can read.
+    With several ``samples``, the rows are all the items once for each.
     """
 
     family: TaskFamily
@@ -92,9 +94,14 @@ class Scores:
         return self.task.metric
 
     @property
+    def samples(self) -> int:
+        return len(self.probed[ORIGINAL.name].rows) // self.resampler.items
+
+    @property
     def rivals(self) -> dict[str, "Scores"]:
-        """The shallow baselines, which are all but the solver."""
-        return {name: each for name, each in self.baselines.items() if name != SOLVER}
+        """The shallow baselines, which are all but the solver and others that reason."""
+        reasoners = SOLVER, *Diagnosing(self.family).reasoning_baselines
+        return {name: each for name, each in self.baselines.items() if name not in reasoners}
 
     def among(self, probe: str) -> Mask:
         """The items that are scored."""
@@ -124,13 +131,22 @@ class Scores:
 
     @cached_property
     def _metrics(self) -> dict[str, Metrics]:
-        before, mean = self.answers[ORIGINAL.name].given, self.resampler.mean
         return {
             probe: self._counted[probe]
             | other_metrics(self.resampler, items.labels, self.answers[probe], self.among(probe))
-            | {"agreement": mean(self.answers[probe].given == before, self.among(probe))}
+            | {"agreement": self._agreement(probe)}
             for probe, items in self.probed.items()
         }
+
+    def _agreement(self, probe: str) -> Resampled:
+        """Undefined where an open task's right answer is worded anew, as after a renaming."""
+
+        def is_kept(scores: Scores) -> Mask:
+            return np.equal(scores.answers[probe].given, scores.answers[ORIGINAL.name].given)
+
+        solver = self.baselines.get(SOLVER) if self.task.is_open else None
+        is_defined = solver is None or is_kept(solver).all()
+        return self.resampler.mean(is_kept(self), self.among(probe) & is_defined)
 
     def _differences(self, probe: str) -> Metrics:
         """Each metric less its value on the same original items, with labels from one source."""
@@ -143,18 +159,14 @@ class Scores:
             before = all_metrics(self.resampler, items.labels_before, answers, both)
         return {m: now[m] - before[m] for m in now if m != "agreement"}
 
-    def _headline(self, probe: str) -> Resampled:
-        return self._counted[probe][self.task.headline]
-
-    def headline(self, probe: str) -> Estimate | None:
-        return self.resampler.estimate(self._headline(probe))
-
     @cached_property
     def score_probes(self) -> list[str]:
         """Those of ``ran`` with enough items of two labels; none if the originals lack them."""
         if self.task.is_open:
             return self.ran
-        counts = {p: np.bincount(self.probed[p].labels, minlength=2) for p in self.ran}
+        counts = {
+            p: np.bincount(self.probed[p].labels, minlength=2) / self.samples for p in self.ran
+        }
         mixed = [p for p in self.ran if is_scored(counts[p], counts[ORIGINAL.name])]
         return mixed if ORIGINAL.name in mixed else []
 
@@ -175,7 +187,7 @@ class Scores:
             ]
             return mean_over_tasks(self.resampler, self._tasks, ran)
         probes = self.score_probes or [ORIGINAL.name]
-        return mean_balanced_accuracy([self._confusions[probe] for probe in probes])
+        return mean_balanced_accuracy([self._confusions[probe] for probe in probes], self.samples)
 
     @property
     def score(self) -> Estimate | None:
@@ -184,9 +196,9 @@ class Scores:
     @cached_property
     def lowest_of(self) -> Resampled:
         """``[probe, draw]``: the figures that the robust score is the lowest of, if all ran."""
-        undefined = np.full_like(self._headline(ORIGINAL.name), np.nan)
-        required = self.family.robust_probes
-        return np.array([self._headline(p) if p in self.ran else undefined for p in required])
+        own = {probe: self._counted[probe][self.task.headline] for probe in self.ran}
+        undefined = np.full_like(own[ORIGINAL.name], np.nan)
+        return np.array([own.get(probe, undefined) for probe in self.family.robust_probes])
 
     @property
     def robust(self) -> Estimate | None:
@@ -231,7 +243,7 @@ class Scores:
             gap = self.resampler.estimate(own - other)
         else:
             gap = gap_of_lowest(self.resampler, own, other)
-        count = None if rows.all() else int(rows.sum())
+        count = None if rows.all() else self.resampler.count(rows)
         return Lead(best, gap, float(own[..., 0].min()), count) if gap else None
 
     def _contenders(self, probe: str) -> list[str]:
@@ -273,9 +285,9 @@ class Scores:
         among, lead = self.among(probe), self.lead(probe)
         breakdowns: dict[str, Any] = self._broken_down(probe, items.slices, among)
         return ProbeScores(
-            n=int(among.sum()),
+            n=resampler.count(among),
             groups=resampler.groups_among(among),
-            no_answer=int((answers.given == NO_ANSWER).sum()),
+            no_answer=resampler.count(answers.given == NO_ANSWER),
             difference=None
             if probe == ORIGINAL.name
             else AllFigures(**_estimated(resampler, self._differences(probe))),
@@ -321,7 +333,7 @@ def slice_scores(
     metrics = count_metrics(resampler, labels, answers, among)
     shown = (*main_metrics(task.headline), "balanced_accuracy")  # slices differ in their labels
     figures = _estimated(resampler, {name: metrics[name] for name in shown})
-    return SliceScores(n=int(among.sum()), groups=resampler.groups_among(among), **figures)
+    return SliceScores(n=resampler.count(among), groups=resampler.groups_among(among), **figures)
 
 
 def _estimated(resampler: Resampler, metrics: Metrics) -> dict[str, Any]:

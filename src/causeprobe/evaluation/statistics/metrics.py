@@ -116,24 +116,26 @@ def is_scored(labels: ArrayLike, originals: ArrayLike) -> bool:
     return bool(own >= np.clip(theirs, 1, _FEWEST_OF_A_LABEL))
 
 
-def mean_balanced_accuracy(confusions: Sequence[Resampled]) -> Resampled:
+def mean_balanced_accuracy(confusions: Sequence[Resampled], samples: int = 1) -> Resampled:
     """The score: the mean over the probes' ``confusion_counts``, of which the originals' lead."""
     if len(confusions[0]) == 1:
         return _mean(np.array([metrics_of(confusion)["accuracy"] for confusion in confusions]))
-    originals = confusions[0][..., 0].sum(axis=1)
+    originals = confusions[0][..., 0].sum(axis=1) / samples
     by_probe = []
     for confusion in confusions:
         true = confusion.sum(axis=1)
         recall = ratio(np.einsum("kkd->kd", confusion[:, :-1]), true)
-        is_defined = (np.count_nonzero(true, axis=0) > 1) & is_scored(true[:, 0], originals)
+        is_defined = (np.count_nonzero(true, axis=0) > 1) & is_scored(
+            true[:, 0] / samples, originals
+        )
         by_probe.append(np.where(is_defined, _mean(recall), np.nan))
     return _mean(np.array(by_probe))
 
 
-def defined_score(confusions: Sequence[Resampled]) -> Resampled:
+def defined_score(confusions: Sequence[Resampled], samples: int = 1) -> Resampled:
     """``mean_balanced_accuracy``, but undefined if the original items have one label."""
     original = mean_balanced_accuracy(confusions[:1])
-    return original if np.isnan(original[0]) else mean_balanced_accuracy(confusions)
+    return original if np.isnan(original[0]) else mean_balanced_accuracy(confusions, samples)
 
 
 @dataclass(frozen=True)
@@ -158,7 +160,7 @@ def mean_over_tasks(
     for rows in (tasks == task for task in np.unique(tasks)):
         own = [probes[0], *(each for each in probes[1:] if each.changed[rows].any())]
         counts = [confusion_counts(resampler, p.labels, p.answers, p.scored & rows) for p in own]
-        scores.append(defined_score(counts))
+        scores.append(defined_score(counts, len(tasks) // resampler.items))
     return _mean(np.array(scores))
 
 

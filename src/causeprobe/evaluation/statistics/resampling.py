@@ -6,6 +6,7 @@ of a run uses the same draws, which makes the difference of any two figures a pa
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -67,11 +68,14 @@ def _quantile(ordered: Resampled, share: float) -> float:
 
 
 class Resampler:
-    """Sums over the items of ``groups``, on the data as they are and on every resample."""
+    """Sums over the items of ``groups``, on the data as they are and on every resample.
+
+    Values may also be given for several samples: all the items, then all again, and so on.
+    """
 
     def __init__(self, groups: Sequence[str], seed: int, resamples: int = RESAMPLES) -> None:
         names, self._group = np.unique(np.array(groups), return_inverse=True)
-        self.groups = len(names)
+        self.groups, self.items = len(names), len(groups)
         rng = np.random.default_rng(stream(seed, "resample").getrandbits(64))
         times = np.ones((1 + (resamples if self.groups > 1 else 0), self.groups), np.uint8)
         for draw in times[1:]:
@@ -92,19 +96,28 @@ class Resampler:
     def estimate(self, draws: Resampled) -> Estimate | None:
         return Estimate.of(draws, self._usual_tail)
 
+    def _groups_of(self, rows: NDArray[Any]) -> NDArray[np.intp]:
+        samples = len(rows) // self.items
+        return self._group if samples == 1 else np.tile(self._group, samples)
+
     def groups_among(self, items: Mask) -> int:
-        return int(np.count_nonzero(np.bincount(self._group[items])))
+        return int(np.count_nonzero(np.bincount(self._groups_of(items)[items])))
+
+    def count(self, items: Mask) -> int:
+        """How many items are marked. With several samples, the mean number, rounded up."""
+        return ceil(np.count_nonzero(items) * self.items / len(items))
 
     def count_blocks(self, cell: NDArray[Any], cells: int, among: Mask) -> Iterator[Resampled]:
         """``[cell, draw]`` counts of the items ``among``, a block of draws at a time."""
         ones = np.ones(np.count_nonzero(among), np.float32)  # exact up to 16 million items
-        per_group = csr_array((ones, (cell[among], self._group[among])), (cells, self.groups))
+        places = cell[among], self._groups_of(among)[among]
+        per_group = csr_array((ones, places), (cells, self.groups))
         for times in self._blocks(cells):
             yield (per_group @ times).astype(float)
 
     def counts(self, cell: NDArray[Any], cells: int, among: Mask) -> Resampled:
         """As ``count_blocks``, in one piece, for a few cells."""
-        places = cell[among] * self.groups + self._group[among]
+        places = cell[among] * self.groups + self._groups_of(among)[among]
         return self._sums(np.bincount(places, minlength=cells * self.groups).reshape(cells, -1))
 
     def mean(self, values: NDArray[Any], among: Mask | None = None) -> Resampled:
@@ -118,7 +131,7 @@ class Resampler:
 
     def sums(self, *values: NDArray[Any]) -> Resampled:
         """The sums ``[value, draw]`` of values that have a number for each item."""
-        return self._sums([np.bincount(self._group, each, self.groups) for each in values])
+        return self._sums([np.bincount(self._groups_of(v), v, self.groups) for v in values])
 
     def _sums(self, per_group: ArrayLike) -> Resampled:
         rows = np.asarray(per_group, float)

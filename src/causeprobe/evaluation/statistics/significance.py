@@ -12,6 +12,8 @@ SMALL = 0.05
 """A change in score, or a share of changed answers, that does not count."""
 WIDE = 0.10
 """The least gap between two sets of items that counts."""
+LARGE = 0.15
+"""A loss of score under one probe that a run must rule out, if a model is to hold up."""
 MIN_SUPPORT = 5
 """An effect is tested only if each set of items that it compares has so many groups."""
 
@@ -28,6 +30,7 @@ class Effect:
     draws: Resampled
     error: float
     support: int
+    samples: int = 1
 
     @classmethod
     def of(cls, resampler: Resampler, draws: Resampled, *sets: Mask) -> "Effect | None":
@@ -38,10 +41,12 @@ class Effect:
         if support < MIN_SUPPORT:
             return cls(resampler, draws, inf, support)
         spread = float(draws[~np.isnan(draws)].std())
-        return cls(resampler, draws, spread * sqrt(support / (support - 1)), support)
+        error = spread * sqrt(support / (support - 1))
+        return cls(resampler, draws, error, support, len(sets[0]) // resampler.items)
 
     def with_least_error(self, error: float) -> "Effect":
-        return replace(self, error=max(self.error, error))
+        """``error`` is that of independent rows, but an item's samples may all be the same."""
+        return replace(self, error=max(self.error, error * sqrt(self.samples)))
 
     @property
     def value(self) -> float:

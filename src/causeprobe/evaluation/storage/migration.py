@@ -9,7 +9,8 @@ from typing import Any
 from causeprobe.backends.replies import LACKING
 from causeprobe.core.probes import ORIGINAL
 from causeprobe.core.registry import family_named
-from causeprobe.evaluation.findings import Trait, incomplete
+from causeprobe.evaluation.findings import Trait, incomplete, unsure_of
+from causeprobe.evaluation.statistics.significance import LARGE
 from causeprobe.evaluation.storage.results import is_baseline
 
 UNEARNED = "holds up (not earned on twins)"
@@ -61,6 +62,11 @@ def _findings(model: _Json) -> list[_Json]:
     findings: list[_Json] = model["findings"]
     if not model.get("by_twins") and any(f["finding"] == Trait.HOLDS_UP for f in findings):
         return [{**found, "finding": UNEARNED} for found in findings]
+    if "detectable_in" not in model and any(f["finding"] == Trait.HOLDS_UP for f in findings):
+        changes = (model["probes"][probe].get("difference") for probe in model["score_probes"])
+        ends = [change["intervals"]["balanced_accuracy"] for change in filter(None, changes)]
+        if (loss := max((-low for low, _ in filter(None, ends)), default=0)) > LARGE:
+            return [vars(unsure_of(loss))]
     return findings
 
 

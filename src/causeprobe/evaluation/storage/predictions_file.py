@@ -1,9 +1,10 @@
-"""``predictions.jsonl``: a line for each model, probe and item."""
+"""``predictions.jsonl``: a line for each model, probe, sample and item."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -33,9 +34,19 @@ class Answered:
     credit: float = 0
     task: str = ""
     """Its own, in a run of several."""
+    fault: str | None = None
+    figures: Mapping[str, float] | None = None
+    others: tuple["Answered", ...] = ()
+    """The later samples of its text."""
+
+
+def all_samples(rows: Sequence[Answered]) -> list[Answered]:
+    """The rows once for each sample, in the order that a ``Resampler`` takes."""
+    return [*rows, *chain.from_iterable(zip(*(row.others for row in rows), strict=True))]
 
 
 def labels_and_answers(rows: Sequence[Answered], task: Task) -> tuple[Integers, Answers]:
+    rows = all_samples(rows)
     chances = [row.probabilities for row in rows]
     return np.array([row.label for row in rows]), Answers(
         np.array([row.given for row in rows]),
@@ -60,13 +71,15 @@ def write_predictions(
 
     @cache
     def answer_part(prediction: Prediction) -> str:
-        return _members(_answer(prediction, task))
+        return _members(answer_fields(prediction, task))
 
     item_parts = {probe: list(map(_members, _items(each))) for probe, each in probed.items()}
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for name, predictions in models.items():
             model_part = _members({"model": name, "test_set": test_set})
             for probe, parts in item_parts.items():
+                if (samples := len(predictions[probe]) // len(parts)) > 1:
+                    parts = [f'{part}, "sample": {k}' for k in range(samples) for part in parts]
                 file.writelines(
                     f"{{{model_part}, {item_part}, {answer_part(prediction)}}}\n"
                     for item_part, prediction in zip(parts, predictions[probe], strict=True)
@@ -91,12 +104,15 @@ def _items(each: ProbedItems) -> Iterator[dict[str, object]]:
         } | ({"task": row.item.task} if row.item.task else {})
 
 
-def _answer(prediction: Prediction, task: Task) -> dict[str, object]:
+def answer_fields(prediction: Prediction, task: Task) -> dict[str, object]:
     classes, chances = task.classes, list(map(float, prediction.probabilities or ()))
     played = prediction if isinstance(prediction, Played) else Played(None)
     fields: dict[str, object]
     if played.score:
         fields = {"prediction": played.score.answer, "credit": float(played.score.credit)}
+        if played.score.figures or played.score.blames:
+            fields["figures"] = played.score.figures
+            fields["blames"] = list(map(asdict, played.score.blames))
     else:
         fields = {
             "prediction": None if prediction.answer is None else classes[prediction.answer],
@@ -136,12 +152,17 @@ def read_answered(
                     label, given = index[line["label"]], index[line["prediction"]]
                 item = line["text_hash"], line["group"], label
                 more = _chances(line, task), line.get("credit", 0), line.get("task", "")
-                answered = Answered(*item, given, line["changed"], *more)
+                rest = line.get("fault"), line.get("figures")
+                answered = Answered(*item, given, line["changed"], *more, *rest)
                 rows[line["model"]][line["probe"]].append(answered)
     for name, probes in rows.items():
+        items, samples = results.data.items, results.models[name].samples
         for probe, found in probes.items():
-            if len(found) != (items := results.data.items):
-                raise ValueError(f"{len(found)} of {items} lines for {name} under {probe}")
+            if len(found) != (lines := items * (samples.count if samples else 1)):
+                raise ValueError(f"{len(found)} of {lines} lines for {name} under {probe}")
+            if samples:
+                later = (tuple(found[at + items :: items]) for at in range(items))
+                probes[probe] = [replace(found[at], others=own) for at, own in enumerate(later)]
     return rows
 
 

@@ -15,6 +15,7 @@ from causeprobe.core.picture import Picture
 from causeprobe.core.probes import ORIGINAL, ProbeKind
 from causeprobe.core.task import HEADLINES, METRIC_NAMES
 from causeprobe.evaluation.findings import Finding
+from causeprobe.evaluation.storage.episode_results import EpisodeScores
 from causeprobe.evaluation.storage.probe_results import Interval, Margin, ProbeScores
 from causeprobe.evaluation.storage.stage_results import Derivations, StageScores
 from causeprobe.evaluation.storage.study_results import SelectionScores, Spread, UnsureSentences
@@ -26,6 +27,8 @@ _ABSENT: Any = ()
 
 @dataclass(frozen=True)
 class AnsweredText:
+    """An item with the model's ``reasoning`` and ``response``, and the solver's ``reason``."""
+
     premise: str
     hypothesis: str
     label: int | str
@@ -34,6 +37,7 @@ class AnsweredText:
     fault: str | None = None
     reason: str | None = None
     graph: Picture | None = _ABSENT
+    reasoning: str | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,21 @@ class Reach:
 
 
 @dataclass(frozen=True)
+class Samples:
+    """Each text was asked ``count`` times, and all other figures count each sample alike.
+
+    ``majority`` is the score of each text's commonest answer. ``agreement`` is how often two
+    samples of one text give the same answer.
+    """
+
+    count: int
+    majority: float | None
+    majority_interval: Interval
+    agreement: float | None
+    agreement_interval: Interval
+
+
+@dataclass(frozen=True)
 class UsedPrompt:
     """A run's prompt. ``other_templates`` served the items that need other definitions."""
 
@@ -116,6 +135,8 @@ class ModelResult:
     score_margin: Margin | None = None
     score_over_converged: Margin | None = None
     score_probes: list[str] | None = None
+    samples: Samples | None = None
+    episodes: EpisodeScores | None = None
     reach: Reach | None = None
     by_twins: dict[str, TwinScores] | None = None
     by_task: dict[str, TaskScore] | None = None
@@ -127,6 +148,7 @@ class ModelResult:
     findings: list[Finding]
     noise: float | None = _ABSENT
     detectable_loss: float | None = _ABSENT
+    detectable_in: str | None = None
     probes: dict[str, ProbeScores]
     examples: list[FailedPair] | None = None
     asking: dict[str, Any] | None = None
@@ -190,8 +212,8 @@ class Results:
     ``subjects`` name the models that it is about; the rest are baselines and repeats.
 
     This is all that a report needs, so a run outlives the family and the probes that made it.
-    ``columns`` name the data's own columns. ``migration_notes`` are in no file: they say what is
-    amiss in a run that an earlier release wrote.
+    ``columns`` name the data's own columns, and ``reasoners`` the baselines that are not shallow.
+    ``migration_notes`` are in no file: they say what is amiss in a run of an earlier release.
     """
 
     format: int
@@ -207,6 +229,7 @@ class Results:
     warnings: list[str]
     migration_notes: tuple[str, ...] = ()
     columns: list[str] | None = None
+    reasoners: tuple[str, ...] = (SOLVER,)
     data: DataSummary
     probes: dict[str, ProbeSummary]
     models: dict[str, ModelResult]
@@ -230,6 +253,8 @@ class Results:
     @property
     def metric_names(self) -> Mapping[str, str]:
         """The metrics that the task has, with what a report calls them."""
+        if episodes := self.majority.episodes:
+            return _OPEN_METRIC_NAMES | {"accuracy": episodes.credit}
         return METRIC_NAMES if self.classes else _OPEN_METRIC_NAMES
 
     @property

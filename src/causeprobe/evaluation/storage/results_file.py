@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from causeprobe.evaluation.storage.migration import migrated
+from causeprobe.evaluation.storage.profile_results import ProfileResults
 from causeprobe.evaluation.storage.results import ModelResult, Results
 from causeprobe.evaluation.storage.study_results import TrainingRecord
 
@@ -18,10 +19,13 @@ _Value = TypeVar("_Value")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def as_stored(value: Results | ModelResult) -> dict[str, Any]:
+def as_stored(value: Results | ModelResult | ProfileResults) -> dict[str, Any]:
     plain = _adapter(type(value)).dump_python(value, exclude_defaults=True)
     # pydantic's own JSON refuses half of a surrogate pair, which a model's reply may hold.
     stored: dict[str, Any] = json.loads(json.dumps(plain, default=str))
+    for model in stored.get("models", {}).values():
+        if own := model.get("episodes"):  # for scripts, as in models.NAME.TASK.FIGURE
+            model.setdefault(own["task"], own["means"] | {"intervals": own["intervals"]})
     return stored
 
 

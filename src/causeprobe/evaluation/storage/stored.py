@@ -21,7 +21,11 @@ from causeprobe.evaluation.statistics.metrics import (
     other_metrics,
 )
 from causeprobe.evaluation.statistics.resampling import MIN_GROUPS, Resampled, Resampler
-from causeprobe.evaluation.storage.predictions_file import AnsweredRows, labels_and_answers
+from causeprobe.evaluation.storage.predictions_file import (
+    AnsweredRows,
+    all_samples,
+    labels_and_answers,
+)
 from causeprobe.evaluation.storage.results import ModelResult, Results, is_baseline
 
 _resampler = lru_cache(maxsize=4)(Resampler)
@@ -111,23 +115,22 @@ class StoredModel:
 
         def scored() -> Resampled:
             if not self.result.by_task:
+                samples = self.result.samples.count if self.result.samples else 1
                 answered = (self._answered(probe, subset) for probe in self.score_probes)
                 return defined_score(
-                    [confusion_counts(subset.resampler, *each) for each in answered]
+                    [confusion_counts(subset.resampler, *each) for each in answered], samples
                 )
             rows = [[self.rows[p][at] for at in subset.positions] for p in self.score_probes]
-            whole = np.ones(len(subset.positions), bool)
+            tasks = np.array([row.task for row in all_samples(rows[0])])
             probes = [
                 ProbeAnswers(
                     *labels_and_answers(own, self.task),
-                    np.array([row.changed for row in own]),
-                    whole,
+                    np.array([row.changed for row in all_samples(own)]),
+                    np.ones(len(tasks), bool),
                 )
                 for own in rows
             ]
-            return mean_over_tasks(
-                subset.resampler, np.array([row.task for row in rows[0]]), probes
-            )
+            return mean_over_tasks(subset.resampler, tasks, probes)
 
         return self._kept(("score",), subset, scored)
 

@@ -1,6 +1,7 @@
 """Quick ways through a BERT classifier's own layers. Attention weights get no dropout here."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -19,12 +20,10 @@ def summarise_texts(bert: Any, tokens: Tensor, present: Tensor) -> Tensor:
     The last layer computes no other states. With two layers that halves the work and changes no
     result.
     """
-    states = _embedded(bert, tokens, torch.arange(tokens.size(1), device=tokens.device))
     *lower, last = bert.encoder.layer
-    hidden = _hiding(present[:, None, None], states)
-    for layer in lower:
-        states = finish_layer(layer, _attend(layer, states, hidden), states)
-    first = states[:, :1]
+    positions = torch.arange(tokens.size(1), device=tokens.device)
+    states = _through(bert, lower, tokens, positions, present[:, None, None])
+    first, hidden = states[:, :1], _hiding(present[:, None, None], states)
     return finish_layer(last, _attend_once(last, first, states, hidden), first)[:, 0]
 
 
@@ -41,11 +40,63 @@ def token_states(bert: Any, tokens: Tensor, present: Tensor, layers: Sequence[An
     rows = tokens.new_zeros(3, (count + -count % _ROW_STEP) * width)
     rows[:, cells] = torch.stack([tokens[present], places, texts + 1])
     words, positions, owners = rows.unflatten(1, (-1, width))
-    states = _embedded(bert, words, positions)
-    hidden = _hiding(owners[:, None, :, None] == owners[:, None, None], states)
+    visible = owners[:, None, :, None] == owners[:, None, None]
+    return _through(bert, layers, words, positions, visible).flatten(0, 1).index_select(0, cells)
+
+
+def _through(
+    bert: Any, layers: Sequence[Any], tokens: Tensor, positions: Tensor, visible: Tensor
+) -> Tensor:
+    """The states ``[row, place, width]`` after ``layers``.
+
+    Without dropout, a token at a position always starts alike, so it is projected only once.
+    """
+    kinds = None
+    if tokens.is_cpu and not (bert.training or torch.is_autocast_enabled("cpu")):
+        width = tokens.size(1)
+        distinct, kinds = (tokens * width + positions).unique(return_inverse=True)
+        tokens, positions = distinct // width, distinct % width
+    states = _embedded(bert, tokens, positions)
+    hidden = _hiding(visible, states)
     for layer in layers:
-        states = finish_layer(layer, _attend(layer, states, hidden), states)
-    return states.flatten(0, 1).index_select(0, cells)
+        attended = _attend(layer, states, kinds, hidden)
+        states, kinds = finish_layer(layer, attended, _spread(states, kinds)), None
+    return _spread(states, kinds)
+
+
+def _spread(states: Tensor, kinds: Tensor | None) -> Tensor:
+    if kinds is None:
+        return states
+    return states.index_select(0, kinds.flatten()).view(*kinds.shape, -1)
+
+
+@dataclass(frozen=True)
+class Packing:
+    """Texts that lie end to end, as rows of the longest one's width for attention alone."""
+
+    cells: Tensor  # [token]: its place in the rows
+    tokens: Tensor  # [row, place]: its token, or any for padding
+    hidden: Tensor  # [row, place, place]: what keeps a text from attending to another
+
+    @classmethod
+    def of(cls, lengths: Sequence[int], device: torch.device) -> "Packing":
+        starts, count = _shared_rows(lengths, width := max(lengths))
+        texts, places = (torch.arange(width) < torch.tensor(lengths)[:, None]).nonzero().T
+        cells = torch.tensor(starts)[texts] + places
+        rows = torch.zeros(2, count * width, dtype=torch.long)
+        rows[:, cells] = torch.stack([torch.arange(len(cells)), texts + 1])
+        tokens, owners = rows.view(2, count, width).to(device)
+        return cls(cells.to(device), tokens, (owners[:, :, None] != owners[:, None]) * _NEVER)
+
+    def by_head(self, states: Tensor, heads: int) -> Tensor:
+        """``[token, width]`` as ``[head, row, place, width of a head]``."""
+        rows = states.index_select(0, self.tokens.flatten()).view(*self.tokens.shape, heads, -1)
+        return rows.permute(2, 0, 1, 3).contiguous()
+
+    def attended(self, scores: Tensor, values: Tensor) -> Tensor:
+        """``[token, width]``, from scores ``[head, row, place, place]``."""
+        rows = (scores + self.hidden).softmax(dim=-1) @ values
+        return rows.flatten(1, 2).transpose(0, 1).index_select(0, self.cells).flatten(1)
 
 
 def _shared_rows(lengths: Sequence[int], width: int) -> tuple[list[int], int]:
@@ -115,10 +166,11 @@ def _hiding(visible: Tensor, like: Tensor) -> Tensor:
     return (~visible).to(like.dtype) * _NEVER
 
 
-def _attend(layer: Any, states: Tensor, hidden: Tensor) -> Tensor:
+def _attend(layer: Any, states: Tensor, kinds: Tensor | None, hidden: Tensor) -> Tensor:
     """A layer's self-attention, with ``hidden`` added to the scores."""
     own = layer.attention.self
-    query, key, value = (by_head(layer, p(states)) for p in (own.query, own.key, own.value))
+    projected = (project(states) for project in (own.query, own.key, own.value))
+    query, key, value = (by_head(layer, _spread(each, kinds)) for each in projected)
     if query.is_cpu and query.dtype == torch.bfloat16:
         # There the fused kernel's backward pass takes longer than all the rest of a step.
         scores = query * query.size(-1) ** -0.5 @ key.mT

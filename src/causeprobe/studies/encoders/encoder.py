@@ -1,9 +1,10 @@
 """A fine-tuned encoder: load it, ask it, save it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from math import isnan
+from math import inf, isnan
 from os.path import expanduser
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,13 @@ from causeprobe.studies.encoders.network import Network
 
 _ADDED_FILE = "added.safetensors"
 _REMEDY = "check the name and the network connection, or give a folder with safetensors weights"
+
+
+@contextmanager
+def _predicting() -> Iterator[None]:
+    """Without oneDNN, whose kernel for each shape of batch would pin the memory freed around it."""
+    with torch.no_grad(), torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        yield
 
 
 @dataclass(frozen=True)
@@ -90,25 +98,28 @@ class EncoderModel:
         if len(self.network.added):
             save_file(self.network.added.state_dict(), folder / _ADDED_FILE)
 
-    def fingerprint(self) -> str:
-        """A hash of the weights, the vocabulary and the layout."""
-        weights = (w.cpu().numpy().tobytes() for w in self.network.state_dict().values())
-        hashes = (hashlib.sha256(tensor).hexdigest() for tensor in weights)
+    def fingerprint(self, part: torch.nn.Module | None = None) -> str:
+        """A hash of the weights, or those of a ``part``, with the vocabulary and the layout."""
+        weights = (
+            w.cpu().contiguous().numpy() for w in (part or self.network).state_dict().values()
+        )
+        hashes = (hashlib.sha256(tensor.data).hexdigest() for tensor in weights)
         return digest([self.layout.NAME, sorted(self.tokenizer.get_vocab().items()), *hashes])
 
     def parameters(self) -> int:
         """How many the encoder and the added modules have."""
         return sum(weight.numel() for weight in self.network.parameters())
 
-    def words(self) -> list[str]:
-        """The lower-case words of four letters or more that are single tokens."""
-        spelled = (self.tokenizer.convert_tokens_to_string([t]) for t in self.tokenizer.get_vocab())
+    def words(self, first: float = inf) -> list[str]:
+        """The lower-case words of four letters or more among the ``first`` tokens."""
+        tokens = (token for token, number in self.tokenizer.get_vocab().items() if number < first)
+        spelled = (self.tokenizer.convert_tokens_to_string([token]) for token in tokens)
         words = (word.strip() for word in spelled)
         return sorted({w for w in words if w[3:] and w.isascii() and w.isalpha() and w.islower()})
 
     def lay_out(self, parts: Parts) -> InputLayout:
         layout = self.layout(self.tokenizer, parts)
-        with torch.no_grad():
+        with _predicting():
             layout.prepare(self.network.eval())
         return layout
 
@@ -121,13 +132,13 @@ class EncoderModel:
             for row in self.probabilities(layout).tolist()
         ]
 
-    @torch.no_grad()
+    @_predicting()
     def probabilities(self, layout: InputLayout) -> torch.Tensor:
         """``[item, class]``, NaN where there is no answer."""
         self.network.eval()
         found = torch.full((len(layout.parts), self.network.classes), torch.nan).double()
         for batch in progress(layout.prediction_batches(), "Predicting"):
-            found[items_of(batch)] = layout.logits(self.network, batch).cpu().double().softmax(-1)
+            found[items_of(batch)] = layout.chances(self.network, batch)
         return found
 
 

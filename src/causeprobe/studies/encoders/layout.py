@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -59,6 +59,13 @@ class InputLayout(ABC):
     def prepare(self, network: Network) -> None:  # noqa: B027 (most layouts need no network)
         """Work out whatever the rows depend on that only the network can tell."""
 
+    def subset(self, places: Sequence[int], network: Network) -> Self:
+        """The layout of the items at these places."""
+        part = type(self)(self.tokenizer, [self.parts[place] for place in places])
+        with torch.no_grad():
+            part.prepare(network)
+        return part
+
     @abstractmethod
     def rows(self, rng: Random | None = None) -> list[BatchRow]:
         """Rows that serve each item it can answer once; ``rng`` shuffles them for training."""
@@ -70,6 +77,10 @@ class InputLayout(ABC):
     @abstractmethod
     def logits(self, network: Network, batch: Sequence[BatchRow]) -> Tensor:
         """``[item, class]``, for the items of the rows in their order."""
+
+    def chances(self, network: Network, batch: Sequence[BatchRow]) -> Tensor:
+        """The probabilities that it answers with, on the CPU. They are NaN for no answer."""
+        return self.logits(network, batch).cpu().double().softmax(dim=-1)
 
     @abstractmethod
     def lengths(self) -> Lengths: ...
@@ -101,6 +112,12 @@ class InputLayout(ABC):
     def tokenised(self, texts: Iterable[str]) -> dict[str, list[int]]:
         """The tokens of each distinct text, without the special ones."""
         distinct = list(dict.fromkeys(texts))
+        if not _reads_by_words(self.tokenizer):
+            return self._tokens_of(distinct)
+        words = self._tokens_of(list({word for text in distinct for word in text.split(" ")}))
+        return {text: [t for word in text.split(" ") for t in words[word]] for text in distinct}
+
+    def _tokens_of(self, distinct: list[str]) -> dict[str, list[int]]:
         tokens: dict[str, list[int]] = {}
         for start in range(0, len(distinct), 256):
             chunk = distinct[start : start + 256]
@@ -118,6 +135,15 @@ class InputLayout(ABC):
         tokens = padded(sequences, device)
         present = tokens >= 0
         return tokens.masked_fill(~present, self.tokenizer.pad_token_id), present
+
+
+def _reads_by_words(tokenizer: PreTrainedTokenizerBase) -> bool:
+    """Whether a word's tokens never depend on its neighbours, so that it is tokenised once."""
+    own = getattr(tokenizer, "backend_tokenizer", None)
+    steps = [type(getattr(own, step, None)).__name__ for step in ("normalizer", "pre_tokenizer")]
+    return steps == ["BertNormalizer", "BertPreTokenizer"] and not any(
+        " " in token for token in tokenizer.get_added_vocab()
+    )
 
 
 def items_of(batch: Sequence[BatchRow]) -> list[int]:

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from causeprobe.studies.encoders import bert
+from causeprobe.studies.encoders import bert, deberta
 
 
 class Network(nn.Module):
@@ -36,6 +36,14 @@ class Network(nn.Module):
             else:
                 states = base(input_ids=tokens, attention_mask=present.long())[0][present]
         return states.float()
+
+    def layer_states(self, tokens: Tensor, present: Tensor) -> list[Tensor]:
+        """As ``token_states``, for the embeddings and after each layer."""
+        base = self.encoder.base_model
+        if deberta.is_deberta(self.encoder):
+            return deberta.layer_states(base, tokens, present)
+        found = base(input_ids=tokens, attention_mask=present.long(), output_hidden_states=True)
+        return [states[present] for states in found.hidden_states]
 
     @property
     def device(self) -> torch.device:

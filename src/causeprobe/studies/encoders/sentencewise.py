@@ -1,6 +1,6 @@
 """Premises cut into sentences, each of which is encoded alone.
 
-So a sentence is encoded once however many items of a batch hold it, and no premise is too long.
+So a sentence is encoded once however many items hold it, and no premise is too long.
 """
 
 from collections.abc import Sequence
@@ -28,6 +28,7 @@ from causeprobe.studies.encoders.layout import (
 from causeprobe.studies.encoders.network import Network
 
 HYPOTHESES_PER_ROW = 24
+_MOST_KEPT = 25_000_000  # numbers in the states of sentences, which take 100 MB
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ class Sentencewise(InputLayout):
         }
         self._tokens = {p: sum(map(sizes.__getitem__, split[p])) for p in split}
         self._too_long = sum(self._tokens[p] + sizes[h] > ROOM for p, h in parts)
+        self._kept: dict[int, Tensor] = {}
 
     def rows(self, rng: Random | None = None) -> list[BatchRow]:
         premises = enumerate(premise for premise, _ in self.parts)
@@ -91,6 +93,21 @@ class Sentencewise(InputLayout):
 
     def lengths(self) -> Lengths:
         return Lengths(len(self.parts), self._too_long)
+
+    def prediction_batches(self) -> list[list[BatchRow]]:
+        self._kept.clear()  # the weights may have changed since the last pass
+        return super().prediction_batches()
+
+    def _states(self, network: Network, pieces: list[int], last: bool) -> Tensor:
+        """Without gradients, those of a piece are kept for the later batches."""
+        kept = self._kept
+        if self._sizes[list(kept)].sum() * network.width > _MOST_KEPT:
+            kept.clear()
+        if new := [n for n in pieces if n not in kept]:
+            tokens = self.token_batch((self._pieces[n] for n in new), network.device)
+            states = network.token_states(*tokens, last=last).split(self._sizes[new].tolist())
+            kept.update(zip(new, states, strict=True))
+        return torch.cat([kept[n] for n in pieces])
 
     def encoded(self, network: Network, batch: Sequence[BatchRow], *, last: bool) -> Encoded:
         """The states of a batch's sentences. ``last`` says whether to run a BERT's last layer."""
@@ -107,7 +124,9 @@ class Sentencewise(InputLayout):
             shown = torch.randint_like(words, self.tokenizer.vocab_size).where(is_disguised, words)
         return Encoded(
             words[present],
-            network.token_states(shown, present, last=last),
+            network.token_states(shown, present, last=last)
+            if torch.is_grad_enabled()
+            else self._states(network, used.tolist(), last),
             padded((_ranges(starts[p], self._sizes[p]) for p, _ in premises), device),
             padded((np.repeat(of, self._sizes[p]) for p, of in premises), device),
             padded((starts[p[np.diff(of, prepend=-1) > 0]] for p, of in premises), device),

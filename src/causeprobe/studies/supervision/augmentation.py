@@ -31,15 +31,6 @@ class Varied:
     fits: ClassFits | None = None
 
 
-def class_of(passage: Passage) -> ClassFits | None:
-    """The class of DAGs that a premise fixes, if it does so by its statements alone."""
-    return None if passage.premise.is_extended else _as_class(_fixed_by(passage))
-
-
-def _as_class(fits: _Fixed | None) -> ClassFits | None:
-    return fits if isinstance(fits, ClassFits) else None
-
-
 def _fixed_by(passage: Passage) -> _Fixed | None:
     """What fits a premise that fixes all independences, within the solver's limits."""
     try:
@@ -82,8 +73,9 @@ def vary(
         passage = reworded_premise(passage, rng)
     if chance := changes.reword_claim:
         questions = [reworded_question(q, rng) if rng.random() < chance else q for q in questions]
+    as_class = fits if isinstance(fits, ClassFits) else None
     return [
-        Varied(_written(item, passage, question, fits), Problem(passage, question), _as_class(fits))
+        Varied(_written(item, passage, question, fits), Problem(passage, question), as_class)
         for item, question in zip(items, questions, strict=True)
     ]
 

@@ -22,7 +22,8 @@ from causeprobe.text import drawing
 from causeprobe.text.templates import Rules, forms, load_rules, refill
 from causeprobe.text.words import NUMBER_WORDS, listing
 
-MEANINGS = ("independent", "dependent", *DAG_CLAIMS, "question")
+RESULTS = ("changes", "does not change")
+MEANINGS = ("independent", "dependent", *DAG_CLAIMS, "question", Claim.HIDDEN_CAUSE, *RESULTS)
 
 CLAIM_RULES = {
     "direct": (Claim.DIRECT,),
@@ -32,12 +33,15 @@ CLAIM_RULES = {
     "common-effect": (Claim.COMMON_CHILD, Claim.COMMON_EFFECT),
     "common-cause": (Claim.COMMON_PARENT, Claim.COMMON_CAUSE),
     "question": ("question",),
+    "hidden-cause": (Claim.HIDDEN_CAUSE,),
 }
 """What each side of a rule means."""
 _TEST_WORDINGS = (Wording.HELD_OUT, Wording.PARAPHRASE)
 _NUMBERS = dict(enumerate(NUMBER_WORDS[2:12], 2))
 # A capital in another word counts too, as it did when the reference study's models were trained.
 _MENTION = re.compile(r"\{(?:0|1|others)\}|[XY]")
+KINDS = ("", "idiomatic-", "composed-", "voiced-")
+"""Prefixes of rules. All but the first two are harder, and only the glossary has them."""
 _PAIR = {"0": "{0}", "1": "{1}"}
 
 Frame = tuple[str, str, str]
@@ -46,7 +50,7 @@ Frame = tuple[str, str, str]
 
 @cache
 def bank() -> Rules:
-    return load_rules(*sorted(Path(__file__).with_name("bank").iterdir()))
+    return load_rules(*sorted(Path(__file__).with_name("bank").glob("*.txt")))
 
 
 def draw(rule: str, rng: Random) -> str:
@@ -72,11 +76,11 @@ class DraftSentence:
 
 
 def draw_frame(rng: Random, *, is_hypothesis: bool = False) -> Frame:
-    lead = "claim-lead" if is_hypothesis else rng.choice((*["lead"] * 3, "list-lead"))
+    lead = "claim-lead" if is_hypothesis else "lead"
     before = draw(lead, rng) if rng.random() < 0.2 else ""
     around = draw("mention", rng) if rng.random() < 0.1 else "{name}"
     after = f", {draw('aside', rng)}" if rng.random() < 0.08 else ""
-    return refill(before, {"count": str(rng.randint(2, 9))}), around, after
+    return before, around, after
 
 
 @cache
@@ -86,18 +90,18 @@ def _kept_for_tests() -> frozenset[str]:
     kept.update(*(voice.forms for voice in VOICES))
     for style in HELD_OUT_STYLES:
         kept |= {style.opening.form, style.closed.form, style.compact.form}
-        for relation in (style.marginal, style.conditional):
+        kept.add(style.hidden.form)
+        for relation in (style.marginal, style.conditional, style.outcome):
             kept |= {relation.form, relation.opposite_form}
     return frozenset(map(str.casefold, kept))
 
 
-def draw_forms(rule: str, rng: Random) -> tuple[str, str]:
+def draw_forms(rule: str, rng: Random, kinds: Sequence[str] = KINDS[:2]) -> tuple[str, str]:
     """Both sides of a draw, neither of which is a sentence that a probe uses.
 
-    Where the bank has whole sentences for a rule, those make up half of the draws.
+    The kind is drawn from those of the ``kinds`` that the bank has for the rule.
     """
-    if (idiomatic := f"idiomatic-{rule}") in bank() and rng.random() < 0.5:
-        rule = idiomatic
+    rule = rng.choice([kind + rule for kind in kinds if kind + rule in bank()])
     while True:
         sides = drawing.draw_sides(rule, bank(), rng)
         if _kept_for_tests().isdisjoint(map(str.casefold, sides)):
@@ -124,12 +128,17 @@ def statement(
     return DraftSentence(text, (_pair_fact(sides[side], side, x, y, given),))
 
 
-def claims(rule: str, rng: Random) -> list[DraftSentence]:
+def results(rng: Random) -> list[DraftSentence]:
+    sides = zip(draw_forms("result", rng), RESULTS, strict=True)
+    return [DraftSentence(form, (Fact(MEANINGS.index(m), 0, 1),)) for form, m in sides]
+
+
+def claims(rule: str, rng: Random, kinds: Sequence[str] = KINDS[:2]) -> list[DraftSentence]:
     if rule == "published":
         row = rng.choice(_published(rng.choice((*[Wording.CORR2CAUSE] * 2, None))))
         sides = [(row.form, row.claim or "question")]
     else:
-        sides = list(zip(draw_forms(rule, rng), CLAIM_RULES[rule], strict=False))
+        sides = list(zip(draw_forms(rule, rng, kinds), CLAIM_RULES[rule], strict=False))
     return [DraftSentence(form, (_pair_fact(form, MEANINGS.index(m), 0, 1),)) for form, m in sides]
 
 
@@ -138,17 +147,19 @@ def _published(wording: Wording | None) -> list[Assertion]:
     """The rows of one wording, or of any that is not kept for tests."""
     tested = {row.form for row in ASSERTIONS if row.wording in _TEST_WORDINGS}
     written = (r for r in ASSERTIONS if r.wording is not Wording.TYPED and r != NOT_A_DIRECT_ONE)
-    plain = (Assertion(f, c, Wording.TYPED) for c in DAG_CLAIMS for f in forms(c.name, bank()))
+    plain = (Assertion(f, c, Wording.TYPED) for c in Claim for f in forms(c.name, bank()))
     every = (*written, *plain, NOT_A_DIRECT_ONE)
-    rows = (r for r in every if r.form not in tested and r.claim in (*DAG_CLAIMS, None))
+    rows = (row for row in every if row.form not in tested)
     return [row for row in rows if wording in (None, row.wording)]
 
 
-def without_facts(rule: str, size: int, rng: Random) -> DraftSentence:
+def without_facts(
+    rule: str, size: int, rng: Random, kinds: Sequence[str] = KINDS[:2]
+) -> DraftSentence:
     count = rng.choice((str(size), str(size), _NUMBERS.get(size, str(size))))
     names = _slots(range(size), draw("last", rng))
     slots = _PAIR | {"names": names, "count": count}
-    return DraftSentence(refill(rng.choice(draw_forms(rule, rng)), slots))
+    return DraftSentence(refill(rng.choice(draw_forms(rule, rng, kinds)), slots))
 
 
 def several_facts(rng: Random) -> DraftSentence:

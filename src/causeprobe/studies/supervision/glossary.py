@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from random import Random
 from string import Formatter, ascii_lowercase, ascii_uppercase
 
-from causeprobe.studies.glosses import Fact, Gloss, Place
+from causeprobe.core.seeds import digest
+from causeprobe.studies.glosses import Cue, Fact, Gloss, Place
 from causeprobe.studies.supervision.drafts import (
     CLAIM_RULES,
+    KINDS,
     MEANINGS,
     DraftSentence,
     Frame,
@@ -15,36 +19,55 @@ from causeprobe.studies.supervision.drafts import (
     draw,
     draw_forms,
     draw_frame,
+    results,
     several_facts,
     statement,
     without_facts,
 )
 from causeprobe.tasks.entailment.probes.invariant import WORD_NAMES
-from causeprobe.tasks.entailment.solver.claims import Claim
+from causeprobe.tasks.entailment.solver.claims import UPSTREAM, Claim
 
 _GIVEN, _PAIRED, _CAUSE, _EFFECT = range(1, 5)
 _ROLES: dict[str, tuple[int, int]] = {
     **dict.fromkeys(("independent", "dependent", "question"), (_PAIRED, _PAIRED)),
     **dict.fromkeys((Claim.COMMON_CHILD, Claim.COMMON_EFFECT), (_CAUSE, _CAUSE)),
-    **dict.fromkeys((Claim.COMMON_PARENT, Claim.COMMON_CAUSE), (_EFFECT, _EFFECT)),
+    **dict.fromkeys(UPSTREAM, (_EFFECT, _EFFECT)),
 }
 """Those of X and Y, where they are not cause and effect."""
 _SHARES = {
-    "marginal": 16,
-    "conditional": 20,
-    "several": 7,
-    "opening": 10,
-    "idle": 2,
-    "published": 4,
-    "direct": 11,
-    "cause": 3,
-    "mediated": 11,
-    "indirect": 3,
-    "common-effect": 7,
-    "common-cause": 7,
+    "marginal": 13,
+    "conditional": 21,
+    "several": 3,
+    "result": 1.5,
+    "opening": 5.5,
+    "idle": 1,
+    "remark": 0.5,
+    "closed": 2.5,
+    "compact": 2.5,
+    "hiding": 1.5,
+    "published": 3,
+    "direct": 17,
+    "cause": 15,
+    "mediated": 15,
+    "indirect": 15,
+    "common-effect": 14,
+    "common-cause": 14,
+    "hidden-cause": 2,
     "question": 1,
 }
-_GIVEN_SIZES = (1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8)
+_CLAIM_KINDS = (*KINDS, *KINDS[-1:] * 2)  # whole sentences teach claims best
+_CUES = {"closed": (Cue.COMPLETE,), "compact": (Cue.COMPLETE, Cue.COMPACT)}
+_SIZES = (2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 8, 8, 10, 11, 14, 22)
+_TAILS = (
+    "({0})",
+    "({0} {1})",
+    "({0} {1}, no {2})",
+    "on the {0} {1}",
+    "with no {0} or {1}",
+    "- {0}",
+)
+_ASIDES = ("{0}", "{0} and {1}", "{0} and {1} {2}", ", {0} or {1},", "{0}, {1} and {2}")
+_GIVEN_SIZES = (*(1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8) * 3, 10, 13, 17, 22)
 
 
 class BankGlossary:
@@ -55,37 +78,61 @@ class BankGlossary:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self.vocabulary = [word for word in vocabulary if word not in WORD_NAMES]
 
+    def fingerprint(self) -> str:
+        here = Path(__file__)
+        files = (here, here.with_name("drafts.py"), *sorted(here.parent.glob("bank/*.txt")))
+        return digest([*self.vocabulary, *(file.read_text(encoding="utf-8") for file in files)])
+
     def sentences(self, rng: Random) -> list[Gloss]:
         (kind,) = rng.choices(list(_SHARES), list(_SHARES.values()))
+        if kind == "hiding":
+            allowed, denied = draw_forms(kind, rng)
+            return [
+                Gloss(DraftSentence(form).framed(draw_frame(rng)), (), (), {}, Place.LATER, cues)
+                for form, cues in ((allowed, (Cue.HIDDEN,)), (denied, ()))
+            ]
         is_hypothesis = kind in CLAIM_RULES or kind == "published"
         if is_hypothesis:
-            drafts = claims(kind, rng)
-        elif kind in ("opening", "idle"):
-            drafts = [without_facts(kind, rng.choice((2, 3, 3, 4, 4, 5, 6, 6, 8, 10)), rng)]
+            drafts = claims(kind, rng, _CLAIM_KINDS)
+        elif kind in ("opening", "idle", "remark", *_CUES):
+            drafts = [without_facts(kind, rng.choice(_SIZES), rng, KINDS)]
+        elif kind == "result":
+            drafts = results(rng)
         elif kind == "several":
             drafts = [several_facts(rng)]
         else:
             given = rng.choice(_GIVEN_SIZES) * (kind == "conditional")
-            forms, last = draw_forms(kind, rng), draw("last", rng)
+            forms, last = draw_forms(kind, rng, KINDS), draw("last", rng)
             drafts = [statement(forms, side, range(2 + given), last) for side in (0, 1)]
         # "A" and "I" are also words, which a reader must tell from the variables of those names.
-        names = rng.sample(ascii_uppercase[1:], 12)
-        names[rng.choice((0, 1, 2, 11, 11))] = "A"
+        size = max(5, *(len(set(draft.variables)) for draft in drafts))
+        names = rng.sample([letter for letter in ascii_uppercase if letter not in "AI"], size)
+        for word in "AI":
+            names.insert(rng.choice((0, 1, 2, *[size] * 5)), word)
         if kind == "several" and rng.random() < 0.7:
             names = _recurring(names, drafts[0].facts, rng)
-        frame = draw_frame(rng, is_hypothesis=is_hypothesis)
+        frame, cues = draw_frame(rng, is_hypothesis=is_hypothesis), _CUES.get(kind, ())
+        if kind in ("marginal", "conditional") and rng.random() < 0.08:
+            rule, cues = rng.choice(list(_CUES.items()))
+            lead = without_facts(f"{rule}-lead", rng.choice(_SIZES), rng).text
+            frame, drafts = (lead, *frame[1:]), [rng.choice(drafts)]
         is_first = rng.random() < (0.75 if kind == "opening" else 0.04)
         place = Place.HYPOTHESIS if is_hypothesis else Place.FIRST if is_first else Place.LATER
-        return [_gloss(draft, frame, names, place) for draft in drafts]
+        return [replace(_gloss(draft, frame, names, place), cues=cues) for draft in drafts]
 
     def premise(self, rng: Random) -> tuple[str, tuple[str, ...]]:
-        names = self._names(rng.choice((2, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 8, 11)), rng)
+        names = self._names(rng.choice(_SIZES), rng)
         size, last, frame = len(names), draw("last", rng), draw_frame(rng)
-        header = {"remark": 0.1, "opening": 0.8, rng.choice(("closed", "compact")): 0.8}
-        drafts = [without_facts(rule, size, rng) for rule, p in header.items() if rng.random() < p]
+        header = {"remark": 0.1, "opening": 0.8, "hiding": 0.15, rng.choice(list(_CUES)): 0.8}
+        drafts = [without_facts(r, size, rng, KINDS) for r, p in header.items() if rng.random() < p]
         sentences = [_gloss(draft, draw_frame(rng), names).text for draft in drafts]
         sentences = _with_echoes(sentences, names, rng)
-        marginal, conditional = draw_forms("marginal", rng), draw_forms("conditional", rng)
+        sentences = [self._with_asides(sentence, names, rng) for sentence in sentences]
+        if rng.random() < 0.3:
+            frame = (*frame[:2], f"{frame[2]} {self._aside(names, rng, _TAILS)}")
+        marginal, conditional = (
+            draw_forms(rule, rng, KINDS) for rule in ("marginal", "conditional")
+        )
         in_order = rng.random() < 0.6
         for _ in range(rng.choice((rng.randint(0, 3), size, 2 * size, 2 * size, 3 * size))):
             variables = rng.sample(range(size), min(size, rng.choice((2, 2, 2, 3, 3, 4, 5))))
@@ -93,7 +140,26 @@ class BankGlossary:
             forms = conditional if variables[2:] else marginal
             draft = statement(forms, rng.randrange(2), variables, last)
             sentences.append(_gloss(draft, frame, names).text)
+        if rng.random() < 0.15:
+            sentences.append(_gloss(rng.choice(results(rng)), frame, rng.sample(names, 2)).text)
         return ". ".join(sentences) + ".", tuple(names)
+
+    def _with_asides(self, sentence: str, names: Sequence[str], rng: Random) -> str:
+        """With words that stand as names do, and are none. A list of names stays whole."""
+        if any(name in sentence for name in names if name not in "AI"):
+            return (
+                f"{sentence} {self._aside(names, rng, _TAILS)}" if rng.random() < 0.3 else sentence
+            )
+        words = sentence.split()
+        for _ in range(rng.randrange(3)):
+            words.insert(rng.randint(0, len(words)), self._aside(names, rng, _TAILS + _ASIDES))
+        return " ".join(words)
+
+    def _aside(self, names: Sequence[str], rng: Random, forms: Sequence[str]) -> str:
+        taken = " ".join(names).lower()
+        drawn = rng.choices(self.vocabulary, k=3) if self.vocabulary else []
+        words = [word for word in drawn if word not in taken]
+        return rng.choice(forms).format(*words) if words[2:] else ""
 
     def _names(self, size: int, rng: Random) -> list[str]:
         kind = rng.random()

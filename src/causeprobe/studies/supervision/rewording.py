@@ -29,7 +29,7 @@ _BREAK = re.compile(r"[.;:!?](?=\s)")
 
 
 def reworded_premise(passage: Passage, rng: Random) -> Passage:
-    """The bank has nothing on hidden causes or experiments, and its openings may deny them."""
+    """Hidden causes and experiments keep their words. The bank's openings may deny the first."""
     last, size = draw("last", rng), len(passage.names)
 
     def reworded(sentence: AnySentence) -> AnySentence:

@@ -34,7 +34,7 @@ class Steps:
     """Those of the two variables that the hypothesis is about."""
     claim: tuple[bool, ...]
     """Which kind of claim it makes."""
-    evidence: tuple[int, ...]
+    evidence: tuple[int, ...] = ()
     """Sets of the ``sentences_of`` the premise that bear on those two, as bit masks."""
-    facts: tuple[bool, ...]
+    facts: tuple[bool, ...] = ()
     """What follows about them."""

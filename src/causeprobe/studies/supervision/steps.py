@@ -3,23 +3,38 @@
 from functools import lru_cache
 from itertools import accumulate
 
-from causeprobe.core.items import Item
+from causeprobe.core.errors import InputError
 from causeprobe.core.text import sentence_numbers
 from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.equivalence import forced_arrows
+from causeprobe.studies.supervision.augmentation import Varied
 from causeprobe.studies.supervision.signals import Steps
-from causeprobe.tasks.entailment.language.document import Passage, Problem
+from causeprobe.tasks.entailment.language.document import Passage
 from causeprobe.tasks.entailment.language.wordings import Relation
 from causeprobe.tasks.entailment.solver.claims import DAG_CLAIMS, Hypothesis
 from causeprobe.tasks.entailment.solver.fits import ClassFits
 
 
-def steps_for(item: Item, problem: Problem, fits: ClassFits) -> Steps:
-    passage, asked = problem.passage, problem.question.sentence
+def steps_for(row: Varied, *, derived: bool) -> Steps:
+    """What a hypothesis asks, if it can be read. ``derived`` adds the way to its label."""
+    if not (derived or row.problem):
+        return Steps(row.item, ("", ""), (False,) * len(DAG_CLAIMS))
+    if derived and row.problem and row.problem.passage.premise.is_extended:
+        raise InputError(
+            "This method learns the steps of the PC algorithm, which do not settle items "
+            "with hidden causes or experiments; choose another, such as augmented."
+        )
+    if not row.problem or (derived and not row.fits):
+        raise InputError(
+            f"The solver has no steps for training item {row.item.id}, whose premise is "
+            "unreadable, open or inconsistent; remove such items, which `causeprobe audit` "
+            "lists, or choose another method."
+        )
+    passage, asked = row.problem.passage, row.problem.question.sentence
     x, y = asked.variables
     claim = tuple(asked.row.claim is claim for claim in DAG_CLAIMS)
-    names = passage.names[x], passage.names[y]
-    return Steps(item, names, claim, _evidence(passage, x, y), _facts(fits, x, y))
+    way = (_evidence(passage, x, y), _facts(row.fits, x, y)) if derived and row.fits else ((), ())
+    return Steps(row.item, (passage.names[x], passage.names[y]), claim, *way)
 
 
 @lru_cache(maxsize=64)

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
-from causeprobe.core.errors import InputError
 from causeprobe.core.family import TaskFamily
 from causeprobe.core.items import Item
 from causeprobe.studies.supervision.augmentation import vary
 from causeprobe.studies.supervision.glossary import BankGlossary
-from causeprobe.studies.supervision.other_claims import with_other_claims
-from causeprobe.studies.supervision.signals import Changes, Steps
-from causeprobe.studies.supervision.steps import line_places, steps_for
+from causeprobe.studies.supervision.signals import Changes
+from causeprobe.studies.supervision.steps import line_places
 from causeprobe.tasks.entailment.family import PremiseFamily
 from causeprobe.tasks.entailment.rationales import evidence_sentence, needed_statements
 from causeprobe.tasks.entailment.solving import read
@@ -19,31 +17,12 @@ from causeprobe.tasks.entailment.solving import read
 class Supervision:
     """Wherever a method takes ``items``, they share their premise."""
 
-    with_other_claims = staticmethod(with_other_claims)
     glossary = staticmethod(BankGlossary)
     evidence_sentence = staticmethod(evidence_sentence)
 
     def vary(self, items: Sequence[Item], changes: Changes, rng: Random) -> list[Item]:
         """Counterfactual items with exact labels."""
         return [row.item for row in vary(items, changes, rng)]
-
-    def vary_with_steps(self, items: Sequence[Item], changes: Changes, rng: Random) -> list[Steps]:
-        """As ``vary``, with the solver's steps."""
-        steps = []
-        for row in vary(items, changes, rng):
-            if row.problem and row.problem.passage.premise.is_extended:
-                raise InputError(
-                    "This method learns the steps of the PC algorithm, which do not settle items "
-                    "with hidden causes or experiments; choose another, such as augmented."
-                )
-            if not (row.problem and row.fits):
-                raise InputError(
-                    f"The solver has no steps for training item {row.item.id}, whose premise is "
-                    "unreadable, open or inconsistent; remove such items, which `causeprobe audit` "
-                    "lists, or choose another method."
-                )
-            steps.append(steps_for(row.item, row.problem, row.fits))
-        return steps
 
     def needed_sentences(self, item: Item) -> dict[int, bool] | None:
         """Whether the solver uses each statement, by its place in ``sentences_of`` the premise."""

@@ -1,28 +1,23 @@
 """Baselines that leave out half of the work: the graph, or the arithmetic."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from types import MappingProxyType
 
+from causeprobe.baselines.rule import Rule
 from causeprobe.core.predictions import BaselineData, Model, Prediction
 from causeprobe.tasks.effects.association import by_association
 from causeprobe.tasks.effects.reading import problem_in
 
 
-@dataclass(frozen=True)
-class _Association:
+def _association(given: BaselineData, *, stratified: bool) -> Model:
     """Answers no where there is no association, and nothing to a text that it cannot read."""
 
-    given: BaselineData
-    stratified: bool
+    def answer(text: str) -> Prediction:
+        if not (problem := problem_in(given.read(text))):
+            return Prediction(None)
+        return Prediction.certain(int(bool(by_association(problem, stratified=stratified))))
 
-    def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        return [
-            Prediction.certain(int(bool(by_association(problem, stratified=self.stratified))))
-            if problem
-            else Prediction(None)
-            for problem in map(problem_in, map(self.given.read, texts))
-        ]
+    return Rule(answer)
 
 
 def _no_arithmetic(given: BaselineData) -> Model:
@@ -33,8 +28,8 @@ def _no_arithmetic(given: BaselineData) -> Model:
 
 BASELINES: MappingProxyType[str, Callable[[BaselineData], Model]] = MappingProxyType(
     {
-        "baseline:correlation": lambda given: _Association(given, stratified=False),
-        "baseline:stratified": lambda given: _Association(given, stratified=True),
+        "baseline:correlation": lambda given: _association(given, stratified=False),
+        "baseline:stratified": lambda given: _association(given, stratified=True),
         "baseline:no-arithmetic": _no_arithmetic,
     }
 )

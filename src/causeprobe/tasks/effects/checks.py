@@ -78,6 +78,6 @@ def keeps_its_answer(probe: str, paired: PairedAnswers, level: float) -> Iterato
         changed = "the graph or some figures" if paired.scores.pairs else "the graph and no figure"
         yield (
             f"{probe} changes {changed}, which reverses the right answer to "
-            f"{flipped.sum():,} items. Its answer changes on {1 - kept[0]:.0%} of them, where its "
-            f"rate of errors would explain {1 - by_chance[0]:.0%}."
+            f"{resampler.count(flipped):,} items. Its answer changes on {1 - kept[0]:.0%} of them, "
+            f"where its rate of errors would explain {1 - by_chance[0]:.0%}."
         )

@@ -11,7 +11,7 @@ from causeprobe.core.checks import Check
 from causeprobe.core.errors import InputError
 from causeprobe.core.family import TaskFamily
 from causeprobe.core.generator import ItemGenerator, Splits
-from causeprobe.core.items import Facts, Item
+from causeprobe.core.items import Item
 from causeprobe.core.offers import lone_capitals
 from causeprobe.core.probes import Probe
 from causeprobe.core.prompts import Shot
@@ -21,9 +21,11 @@ from causeprobe.core.splits import Split, split_of
 from causeprobe.core.task import Task
 from causeprobe.data.suites import Natural
 from causeprobe.tasks.effects import locating
+from causeprobe.tasks.effects.abilities import ABILITIES
 from causeprobe.tasks.effects.baselines import BASELINES
 from causeprobe.tasks.effects.cladder import reading as cladder
 from causeprobe.tasks.effects.cladder.formats import FORMATS
+from causeprobe.tasks.effects.glossary import GLOSSARY
 from causeprobe.tasks.effects.graphs import is_group_name
 from causeprobe.tasks.effects.language.parser import is_own
 from causeprobe.tasks.effects.language.writing import USUAL, EffectsStyle
@@ -31,8 +33,8 @@ from causeprobe.tasks.effects.probes import PROBES
 from causeprobe.tasks.effects.problem import QueryType
 from causeprobe.tasks.effects.prompts import DEFINITIONS, FIRST_DEFINITIONS, METHODS
 from causeprobe.tasks.effects.reading import facts_of, read
-from causeprobe.tasks.effects.solution import EffectsSolution, explain, solve
-from causeprobe.tasks.effects.solver.solving import caveat
+from causeprobe.tasks.effects.solution import explain, solve
+from causeprobe.tasks.effects.solver.solving import derive
 from causeprobe.tasks.effects.twins import SCALING_VARIABLES, VARIABLES, EffectsTwins
 
 CORRELATION_AS_CAUSATION = "reads correlation as causation"
@@ -85,9 +87,13 @@ class Effects(TaskFamily):
     task = Task("effects", headline="accuracy")
     definitions = DEFINITIONS
     evidence = "graph"
+    glossary = GLOSSARY
     probes: Sequence[Probe] = PROBES
     baselines = BASELINES
     sighted_baselines = ("baseline:no-arithmetic",)
+    facts = staticmethod(facts_of)
+    solve = staticmethod(solve)
+    explain = staticmethod(explain)
     role_of = staticmethod(locating.role_of)
     prompts = METHODS
     item_generator = _Generator
@@ -97,6 +103,7 @@ class Effects(TaskFamily):
         re.IGNORECASE,
     )
     twins = EffectsTwins()
+    abilities = ABILITIES
     style = USUAL
 
     def in_test_set(self, test_set: int | None) -> Self:
@@ -113,9 +120,6 @@ class Effects(TaskFamily):
 
         return generate(spec, self.style)
 
-    def facts(self, item: Item) -> Facts:
-        return facts_of(item)
-
     def recognises(self, items: Sequence[Item]) -> bool:
         return any(cladder.is_cladder(i) or is_own(i.text) for i in islice(items, _ITEMS_TRIED))
 
@@ -128,15 +132,9 @@ class Effects(TaskFamily):
         except InputError:
             return lone_capitals(item)
 
-    def solve(self, text: str) -> EffectsSolution:
-        return solve(text)
-
-    def explain(self, item: Item) -> EffectsSolution:
-        return explain(item)
-
     def caveats(self, item: Item) -> Sequence[str]:
         problem = read(item).problem
-        assumed = caveat(problem) if problem.graph.hidden else ""
+        assumed = derive(problem).caveat if problem.graph.hidden else ""
         return [
             *filter(None, [assumed]),
             *(cladder.caveats(item) if cladder.is_cladder(item) else ()),

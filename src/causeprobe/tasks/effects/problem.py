@@ -228,10 +228,9 @@ class EffectsProblem:
 
 @dataclass(frozen=True, slots=True)
 class ProblemReading:
-    """A problem as a reader found it in an item. Scores are broken down by ``aspects``."""
+    """A problem as a reader found it in an item."""
 
     problem: EffectsProblem
-    aspects: tuple[tuple[str, str], ...] = ()
     group: str | None = None
     is_published: bool = True
     """Whether it opens as a benchmark's items do, whose figures are a world's, rounded."""

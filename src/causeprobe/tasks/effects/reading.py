@@ -34,7 +34,6 @@ def read(item: Item) -> ProblemReading:
     passage = parse(item.text)
     return ProblemReading(
         passage.problem,
-        cladder.aspects(item),
         is_published=passage.is_generated,
         is_prose=not all(clause.wording for clause in (*passage.statements, passage.question)),
     )
@@ -62,20 +61,16 @@ def typed(text: str) -> EffectsProblem:
     return problem
 
 
-def group_for(problem: EffectsProblem) -> str:
-    graph, query = problem.graph, problem.query
-    return group_of(graph.dag, graph.index(query.treatment), graph.index(query.outcome))
-
-
 def facts_of(item: Item) -> EffectsFacts:
     reading = checked(item)
-    problem, kind = reading.problem, reading.problem.query.type
+    problem, graph, query = reading.problem, reading.problem.graph, reading.problem.query
+    kind, x, y = query.type, graph.index(query.treatment), graph.index(query.outcome)
     return EffectsFacts(
         label=None if is_withheld(reading, item) else answer(problem).label,
-        group=reading.group or group_for(problem),
+        group=reading.group or group_of(graph.dag, x, y),
         claim=kind.value,
-        size=len(problem.graph.names),
-        aspects=(("rung", str(kind.rung)), *reading.aspects),
+        size=len(graph.names),
+        aspects=(("rung", str(kind.rung)), *cladder.aspects(item)),
         is_prose=reading.is_prose,
         problem=problem,
     )

@@ -58,17 +58,18 @@ def explain(item: Item) -> EffectsSolution:
 
 def _solution(problem: EffectsProblem) -> EffectsSolution:
     found, graph, query = derive(problem), problem.graph, problem.query
+    words = found.explain()
     return EffectsSolution(
         verdict=found.answer.value,
         label=found.answer.label,
-        reason=found.reason,
-        explanation=list(found.steps),
+        reason=words.reason,
+        explanation=list(words.steps),
         read=restated(problem),
         type=query.type.value,
         rung=query.type.rung,
         treatment=query.treatment,
         outcome=query.outcome,
-        estimand=found.estimand,
+        estimand=words.estimand,
         doubt=found.doubt and found.doubt.value,
         caveat=found.caveat or None,
         variables=list(graph.names),

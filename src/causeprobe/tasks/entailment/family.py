@@ -9,13 +9,14 @@ from causeprobe.core.checks import Check
 from causeprobe.core.family import TaskFamily
 from causeprobe.core.items import Facts, Item
 from causeprobe.core.offers import lone_capitals
-from causeprobe.core.prompts import Shot
 from causeprobe.core.spec import Spec
 from causeprobe.core.task import Task
 from causeprobe.graphs.groups import is_group_name
 from causeprobe.tasks.entailment import locating, prompts, solution
+from causeprobe.tasks.entailment.abilities import ABILITIES
 from causeprobe.tasks.entailment.counts import BASELINES
 from causeprobe.tasks.entailment.generation import built_in
+from causeprobe.tasks.entailment.glossary import GLOSSARY
 from causeprobe.tasks.entailment.language.parser import parse_parts
 from causeprobe.tasks.entailment.language.wordings import TERMS
 from causeprobe.tasks.entailment.probes.catalogue import PROBES, probes_in
@@ -41,6 +42,8 @@ class PremiseFamily(TaskFamily):
     """What the families share whose premises state (in)dependences."""
 
     role_of = staticmethod(locating.role_of)
+    solve = staticmethod(solution.solve)
+    glossary = GLOSSARY
 
     def facts(self, item: Item) -> Facts:
         return facts_of(parse_parts(item.premise, item.hypothesis))
@@ -48,9 +51,6 @@ class PremiseFamily(TaskFamily):
     def variable_names(self, item: Item) -> Collection[str]:
         problem = first_problem([item])
         return problem.passage.names if problem else lone_capitals(item)
-
-    def solve(self, text: str) -> solution.Solution:
-        return solution.solve(text)
 
     def explain(self, item: Item) -> solution.Solution:
         return solution.explain(parse_parts(item.premise, item.hypothesis))
@@ -69,9 +69,14 @@ class PremiseFamily(TaskFamily):
 class Entailment(PremiseFamily):
     task = Task("entailment", headline="f1", forms=prompts.ANSWER_FORMS, is_nli=True)
     definitions = prompts.DEFINITIONS
+    definitions_for = staticmethod(prompts.definitions_for)
+    prompt_caveat = staticmethod(prompts.prompt_caveat)
     prompts = prompts.METHODS
+    shots = staticmethod(built_in.shots)
+    rationale = staticmethod(solver_rationale)
     stages = PcStages()
     twins = EntailmentTwins()
+    abilities = ABILITIES
     baselines = BASELINES
     sighted_baselines = tuple(BASELINES)
     probes = tuple(PROBES.values())
@@ -97,15 +102,3 @@ class Entailment(PremiseFamily):
         problem = parse_parts(item.premise, item.hypothesis)
         literal = literal_verdict(problem)
         return literal is not None and literal.label != facts_of(problem).label
-
-    def rationale(self, item: Item) -> str | None:
-        return solver_rationale(item)
-
-    def definitions_for(self, text: str) -> str:
-        return prompts.definitions_for(text)
-
-    def prompt_caveat(self, prompt: str, text: str) -> str | None:
-        return prompts.prompt_caveat(prompt, text)
-
-    def shots(self, avoid: Collection[str]) -> Sequence[Shot]:
-        return built_in.shots(avoid)

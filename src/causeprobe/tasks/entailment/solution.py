@@ -119,9 +119,7 @@ class ExtendedSolution(Solution):
             return pictures
         if self.verdict is Verdict.INCONSISTENT:
             return [self._picture("No world fits the premise")]
-        parents = zip(
-            extended_explanation.hidden_names(self.variables), self.confounded, strict=False
-        )
+        parents = zip(explanation.hidden_names(self.variables), self.confounded, strict=False)
         arrows = [*self.forced_arrows, *([parent, v] for parent, pair in parents for v in pair)]
         shared = self._shared("Every fitting world", arrows, self.confounded)
         return [shared, *pictures[1:]]
@@ -177,7 +175,7 @@ def explain(problem: Problem) -> Solution:
         explanation=[],
     )
     if isinstance(fits, NoFit):
-        clash = explanation.clashing_sentences(fits, passage)
+        clash = [explanation.quoted(fact, passage) + "." for fact in fits.facts]
         reason = f"{explanation.describe_conflict(fits, passage)} These clash: {' '.join(clash)}"
         return replace(solution, reason=reason, explanation=[opening, claim, reason], clash=clash)
 
@@ -195,13 +193,12 @@ def explain(problem: Problem) -> Solution:
     )
     if isinstance(fits, ExtendedFits):
         structure = extended_explanation.describe_structure(fits, outline, passage)
-        reason = extended_explanation.describe_outcome(example, counterexample, passage)
         solution, grounds = _with_evidence(solution, fits, problem)
     else:
         structure = explanation.describe_structure(fits, outline, names)
-        reason = explanation.describe_outcome(hypothesis, outline, example, counterexample, names)
         argued = counterexample and hypothesis.claim is not Claim.HIDDEN_CAUSE
         grounds = [write_argument(argue(fits, hypothesis), hypothesis, names)] if argued else []
+    reason = explanation.describe_outcome(hypothesis, outline, example, counterexample, passage)
     ambiguity = None
     if (literal := literal_verdict(problem)) and literal is not verdict:
         reads_as = problem.question.sentence.row.reads_as
@@ -243,4 +240,4 @@ def _named(paths: Iterable[Sequence[int]], names: Sequence[str]) -> Named:
 def _edges(graph: Dag | None, names: Sequence[str]) -> Named | None:
     if graph is None:
         return None
-    return _named(graph.edges(), extended_explanation.with_hidden_names(graph, names))
+    return _named(graph.edges(), explanation.with_hidden_names(graph, names))

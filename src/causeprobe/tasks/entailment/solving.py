@@ -15,6 +15,7 @@ from causeprobe.tasks.entailment.solver.fitting import AnyFits, fit
 from causeprobe.tasks.entailment.solver.statements import Meaning, Premise, Scope
 
 PAIR_QUESTION = "pair question"
+_fit = lru_cache(maxsize=32)(fit)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +33,6 @@ class PremiseFacts(Facts):
 @lru_cache(maxsize=32)
 def fits_of(passage: Passage) -> AnyFits:
     return _fit(passage.premise)
-
-
-@lru_cache(maxsize=32)
-def _fit(premise: Premise) -> AnyFits:
-    return fit(premise)
 
 
 _Solver = Callable[[Hypothesis], tuple[Verdict, str | None]]

@@ -15,13 +15,8 @@ from numpy.typing import NDArray
 from causeprobe.core.offers import Ceiling
 from causeprobe.core.seeds import stream
 from causeprobe.graphs.sampling import uniform_dag
-from causeprobe.graphs.separation import separating_sets
-from causeprobe.tasks.pair.generation import (
-    MAX_STATEMENTS,
-    PairLabel,
-    conditioning_sets,
-    pair_label,
-)
+from causeprobe.graphs.separation import conditioning_sets, separating_sets
+from causeprobe.tasks.pair.generation import MAX_STATEMENTS, PairLabel, pair_label
 
 DAGS = 9_000
 ITEMS = 30_000

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cache
 from random import Random
 from string import ascii_uppercase
 
 from causeprobe.core.items import Item
 from causeprobe.core.seeds import digest
 from causeprobe.graphs.dag import Dag
-from causeprobe.graphs.separation import separating_sets
+from causeprobe.graphs.separation import conditioning_sets, separating_sets
 from causeprobe.tasks.entailment.language.wordings import PAIR_STYLE, Wording, assertions
 from causeprobe.tasks.entailment.language.writing import write_premise, write_question
 from causeprobe.tasks.entailment.solver.statements import Premise, Scope, Statement
@@ -39,11 +38,6 @@ def pair_label(ancestors: Sequence[int], x: int, y: int) -> PairLabel:
     if ancestors[x] >> y & 1:
         return PairLabel.CAUSED_BY
     return PairLabel.BIDIR if ancestors[x] & ancestors[y] else PairLabel.NO_CAUSE
-
-
-@cache
-def conditioning_sets(size: int, x: int, y: int) -> tuple[int, ...]:
-    return tuple(given for given in range(1 << size) if not given & (1 << x | 1 << y))
 
 
 def pair_item(dag: Dag, number: int, rng: Random) -> Item:

@@ -18,7 +18,7 @@ def answer_in(
 ) -> int | None:
     """The index of the class that ``reply`` settles on, as ``extract_answer`` describes."""
     if pattern is not None:
-        return _by_pattern(reply, task, _compiled(pattern), cut_off)
+        return _by_pattern(reply, task, check_pattern(pattern), cut_off)
     reading = read(reply, task)
     opening = [each.answer for each in reading.statements[:1] if each.number == 0]
     return None if cut_off and opening != [reading.answer] else reading.answer
@@ -34,13 +34,9 @@ def sole_answer(reply: str, task: Task) -> int | None:
     return reading.answer if is_sole else None
 
 
-def check_pattern(pattern: str) -> None:
-    """Raise now, before any model is asked, what using ``pattern`` would raise."""
-    _compiled(pattern)
-
-
 @lru_cache(maxsize=16)
-def _compiled(pattern: str) -> re.Pattern[str]:
+def check_pattern(pattern: str) -> re.Pattern[str]:
+    """The compiled pattern, or the error that a run raises before any model is asked."""
     if not pattern.strip():
         raise InputError("--answer-pattern is empty; give a regular expression, or leave it out.")
     try:

@@ -226,8 +226,8 @@ def test_the_wald_ratio_is_the_effect_where_that_is_constant_and_comes_with_its_
     # P(Y) = 0.1 + 0.4 X + 0.3 U and P(X) = 0.1 + 0.5 Z + 0.3 U, with P(U) = 0.5.
     figures = {"X|Z": "75.00%", "X|z": "25.00%", "Y|Z": "55.00%", "Y|z": "35.00%"}
     found = derive(ate("ZX XY UX UY", figures, "U"))
-    assert found.answer is Answer.YES and "= 0.400." in found.steps[2]
-    assert "does not state" in found.caveat and found.caveat in found.steps
+    assert found.answer is Answer.YES and "= 0.400." in found.explain().steps[2]
+    assert "does not state" in found.caveat and found.caveat in found.explain().steps
     assert derive(ate("ZX XY UX UY ZY", figures, "U")).doubt is Doubt.UNIDENTIFIED
     assert derive(ate("ZX XY UX UY", figures | {"X|z": "75%"}, "U")).doubt is Doubt.ROUNDING
 
@@ -253,7 +253,7 @@ def test_a_missing_figure_matters_only_if_it_could_change_the_answer():
     strata = {"Y|X,Z": "60%", "Y|x,Z": "50%", "Y|X,z": "30%"}
     assert answer(ate("ZX ZY XY", strata | {"Y|x,z": "10%"})) is Answer.YES
     found = derive(ate("ZX ZY XY", strata | {"Y|x,z": "40%"}))
-    assert found.doubt is Doubt.MISSING and "P(Z) (not given)" in found.reason
+    assert found.doubt is Doubt.MISSING and "P(Z) (not given)" in found.explain().reason
 
 
 def test_two_values_of_one_probability_are_a_contradiction():

@@ -49,10 +49,6 @@ def test_splits_do_not_depend_on_the_seed_or_the_order(everything):
         assert {item.group for item in items} == expected
 
 
-def test_one_split_alone_has_the_same_items(everything):
-    assert generate_splits(GraphSpec(), [Split.TEST]) == {Split.TEST: everything[Split.TEST]}
-
-
 @pytest.mark.parametrize("wording", ["corr2cause", "paraphrase", "plus"])
 @pytest.mark.parametrize("premise", [PremiseForm.FULL, PremiseForm.COMPACT])
 def test_every_small_item_says_what_its_label_says(wording, premise):

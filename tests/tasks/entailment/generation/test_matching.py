@@ -10,7 +10,9 @@ import pytest
 from causeprobe.core.errors import InputError, LimitError
 from causeprobe.core.generator import generator_of
 from causeprobe.core.splits import Split, split_of
+from causeprobe.studies.supervision.augmentation import vary
 from causeprobe.studies.supervision.signals import Changes
+from causeprobe.studies.supervision.steps import steps_for
 from causeprobe.studies.supervision.supervisor import Supervision
 from causeprobe.tasks.entailment.family import Entailment
 from causeprobe.tasks.entailment.solver.claims import Claim
@@ -138,4 +140,4 @@ def test_varied_training_items_keep_exact_labels_and_their_groups(options):
         assert ("is not entailed" in FAMILY.rationale(varied)) != varied.label
     assert moved > 3
     with pytest.raises(InputError, match="hidden causes or experiments"):
-        Supervision().vary_with_steps(items[:1], changes, rng)
+        steps_for(vary(items[:1], changes, rng)[0], derived=True)

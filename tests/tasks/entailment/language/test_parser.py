@@ -68,7 +68,7 @@ def test_a_relation_and_its_negation_are_read_with_opposite_signs():
             r"\bnot?\b|n't|\bun(?!cond)|indep|separated|\u0338|⊥+|[⟂⫫]|\|\||perp", row.form
         )
         assert row.independent == len(flips) % 2, row.form
-        given = rng.choice([False, True]) if row.conditional is None else row.conditional
+        given = rng.choice([False, True])
         text = row.form.format("A", "B") + f" {rng.choice(GIVEN)} C and D" * given
         passage = parse(f"{text}. Hypothesis: A causes B.").passage
         expected = "A{}B|" + "CD" * given

@@ -286,7 +286,7 @@ def test_every_suggested_form_is_understood():
 def test_the_grammar_agrees_with_the_table_of_wordings():
     rng = Random(0)
     for row in (row for row in ROWS if isinstance(row, Relation)):
-        given = rng.choice([False, True]) if row.conditional is None else row.conditional
+        given = rng.choice([False, True])
         statement = row.form.format("A", "B") + f" {rng.choice(GIVEN)} C and D" * given
         claim = rng.choice(ASSERTIONS).form.format("B", "A")
         by_table, typed = (read(f"{statement}. {claim}.") for read in (parse, read_typed))

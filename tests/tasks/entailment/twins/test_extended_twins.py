@@ -1,6 +1,7 @@
 """Twins with hidden causes and experiments."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, product
 
@@ -29,10 +30,10 @@ KINDS = {
 SIZE = 48
 
 
-def drawn(kind, seed=0, split=Split.DEV, avoid=(), distances=None, size=SIZE):
+def drawn(kind, seed=0, split=Split.DEV, avoid=(), distances=(), size=SIZE):
     variables, hidden, experiments = KINDS.get(kind, kind)
     spec = GraphSpec(variables, size=size, seed=seed, hidden=hidden, experiments=experiments)
-    return extended_twins(spec, split, size, avoid, distances)
+    return extended_twins(replace(spec, distances=tuple(distances)), split, avoid)
 
 
 items_of = cache(drawn)

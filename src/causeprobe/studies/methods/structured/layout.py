@@ -1,21 +1,26 @@
 """Find the names, mask them, and read each distinct masked sentence once."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import cache
-from random import Random
-from typing import Any, NamedTuple
+from math import nan
+from typing import Any, NamedTuple, Self
 
+import torch
 from torch import Tensor, nn
 
 from causeprobe.backends.hf.batches import longest_first
-from causeprobe.studies.encoders.layout import MAX_TOKENS
+from causeprobe.studies.encoders.layout import MAX_TOKENS, BatchRow, InputLayout, padded
 from causeprobe.studies.encoders.network import Network
-from causeprobe.studies.glosses import Fact, Gloss, Place, UnsureReading
-from causeprobe.studies.methods.structured.masking import Masked, mask, sentences
+from causeprobe.studies.glosses import Cue, Fact, Place, UnsureReading
+from causeprobe.studies.methods.structured.context import cued, in_context
+from causeprobe.studies.methods.structured.masking import mask, sentences
 from causeprobe.studies.methods.structured.names import NameTagger
-from causeprobe.studies.methods.structured.pairs import PairNetwork
-from causeprobe.studies.methods.structured.reader import Parse, SentenceReader, TokenizedSentence
-from causeprobe.studies.methods.structured.reasoning import MAX_NAMES, Read, Reasoning
+from causeprobe.studies.methods.structured.reader import Form, Parse, SentenceReader, tokenized
+from causeprobe.studies.methods.structured.reasoning import MAX_NAMES, Read, Reasoning, reasoned
+from causeprobe.studies.methods.structured.refiner import WIDTH, Refiner
 
 SURE = 0.8
 """A reading with less confidence is reported."""
@@ -23,18 +28,18 @@ SURE = 0.8
 _TOKENS_PER_PASS = 1024
 
 
-_Key = tuple[str, tuple[int, ...], Place]
-"""All that a reading depends on: a template, where its mentions are, and its place."""
-
-
 class _Said(NamedTuple):
     sentence: str
-    masked: Masked
-    place: Place
+    form: Form
+    variables: tuple[int, ...]
 
-    @property
-    def key(self) -> _Key:
-        return self.masked.template, self.masked.places, self.place
+    def facts(self, facts: Iterable[Fact]) -> Iterable[Fact]:
+        """With variables in place of mentions."""
+        at = self.variables
+        for fact in facts:
+            if (x := at[fact.x]) != (y := at[fact.y]):
+                given = tuple(at[z] for z in fact.given if at[z] not in (x, y))
+                yield Fact(fact.meaning, x, y, given)
 
 
 class _ItemPart(NamedTuple):
@@ -44,146 +49,190 @@ class _ItemPart(NamedTuple):
     names: tuple[str, ...]
     is_hypothesis: bool
 
-    def about_pairs(self) -> list[_Said]:
-        """The sentences that name two variables or more; of a hypothesis, only the first."""
-        found: list[_Said] = []
+    def said(self) -> list[_Said]:
+        """A premise's sentences, or the first of a hypothesis that names two variables or more."""
+        found, is_opened = [], False
         for sentence in sentences(self.text):
-            masked = mask(sentence, self.names)
+            masked, place = mask(sentence, self.names), Place.LATER
             if (named := len(set(masked.variables))) > 1:
                 if self.is_hypothesis:
-                    return [_Said(sentence, masked, Place.HYPOTHESIS)]
-                is_first = not found and named == len(self.names)
-                found.append(_Said(sentence, masked, Place.FIRST if is_first else Place.LATER))
-        return found
+                    place = Place.HYPOTHESIS
+                elif not is_opened and named == len(self.names):
+                    place = Place.FIRST
+                is_opened = True
+            found.append(_Said(sentence, (masked.template, masked.places, place), masked.variables))
+        return (
+            [s for s in found if s.form[2] is Place.HYPOTHESIS][:1] if self.is_hypothesis else found
+        )
 
 
-class Structured(Reasoning):
-    NAME = "structured-2"
+class _Understood(NamedTuple):
+    """``doubts`` has each unsure form of a text, with no items. The rest is as in ``Parse``."""
+
+    read: Read
+    doubts: Mapping[Form, UnsureReading]
+    confidence: float
+    claims: Sequence[tuple[Fact, float]]
+
+
+class Reading(InputLayout):
+    """The half of a layout that turns texts into facts."""
+
+    SURE_ENOUGH = 0.6
+    """An item gets no answer if a reading that it depends on has less confidence."""
+
+    premises: list[Read]
+    hypotheses: list[Read]
 
     @classmethod
     def added(cls, encoder: Any) -> dict[str, nn.Module]:
+        names = NameTagger(encoder.get_input_embeddings().embedding_dim)
         return {
-            "names": NameTagger(encoder.get_input_embeddings().embedding_dim),
-            "reader": SentenceReader(encoder.config.hidden_size),
-            "pairs": PairNetwork(encoder.config.num_labels),
+            "names": names,
+            **cls._readers(encoder.config.hidden_size),
+            **super().added(encoder),
         }
+
+    @staticmethod
+    def _readers(width: int) -> dict[str, nn.Module]:
+        return {"refiner": Refiner(width), "reader": SentenceReader(WIDTH)}
+
+    def _states(self, network: Network, batch: list[tuple[int, ...]]) -> Tensor:
+        refiner = network.added["refiner"]
+        states: Tensor = refiner(refiner.features(network, batch), list(map(len, batch)))
+        return states
+
+    def _in_context(
+        self, parses: dict[Form, Parse], uses: Counter[Form], size: int, *, is_open: bool
+    ) -> dict[Form, Parse]:
+        return parses if is_open else in_context(parses, uses, size)
 
     def prepare(self, network: Network) -> None:
         premises = list(dict.fromkeys(premise for premise, _ in self.parts))
-        found = network.added["names"].find(premises, _table(network), self.tokenised)
-        self._names = {
-            premise: names if len(names) <= MAX_NAMES else ()
-            for premise, names in zip(premises, found, strict=True)
+        table = network.encoder.get_input_embeddings().weight
+        found = network.added["names"].find(premises, table, self.tokenised)
+        names = {
+            p: own if len(own) <= MAX_NAMES else () for p, own in zip(premises, found, strict=True)
         }
-        text = cache(_ItemPart)
-        self._texts = [
-            (text(p, self._names[p], False), text(h, self._names[p], True)) for p, h in self.parts
-        ]
-        self._said = {
-            t: t.about_pairs() for t in dict.fromkeys(t for ts in self._texts for t in ts)
-        }
-        self._sentences = self._encoded(said.key for own in self._said.values() for said in own)
-        self._readings = self._read(network)
-        reads = {text: self._pooled(text) for text in self._said}
-        self.premises = [reads[premise] for premise, _ in self._texts]
-        self.hypotheses = [reads[hypothesis] for _, hypothesis in self._texts]
+        part = cache(_ItemPart)
+        texts = [(part(p, names[p], False), part(h, names[p], True)) for p, h in self.parts]
+        said = {text: text.said() for text in dict.fromkeys(t for both in texts for t in both)}
+        forms = list(dict.fromkeys(each.form for own in said.values() for each in own))
+        parses, cut = self._parses(network, forms)
+        known = {text: self._understood(text, own, parses, cut) for text, own in said.items()}
+        self._keep([(known[premise], known[hypothesis]) for premise, hypothesis in texts])
 
-    def _encoded(self, keys: Iterable[_Key]) -> dict[_Key, TokenizedSentence]:
-        if not (distinct := list(dict.fromkeys(keys))):
-            return {}
-        templates = [template for template, _, _ in distinct]
-        encoded = self.tokenizer(templates, truncation=True, max_length=MAX_TOKENS)
-        found = {}
-        for number, key in enumerate(distinct):
-            tokens = (encoded.char_to_token(number, place) for place in key[1])
-            mentions = tuple(token for token in tokens if token is not None)
-            found[key] = TokenizedSentence(tuple(encoded["input_ids"][number]), mentions, key[2])
-        return found
+    def _keep(self, items: list[tuple[_Understood, _Understood]]) -> None:
+        self._items = items
+        self.premises = [premise.read for premise, _ in items]
+        self.hypotheses = [hypothesis.read for _, hypothesis in items]
 
-    def _read(self, network: Network) -> dict[TokenizedSentence, Parse]:
-        readings = dict.fromkeys(self._sentences.values(), Parse((), 0.0))
-        left = [sentence for sentence in readings if sentence.mentions[1:]]
-        for places in longest_first([len(each.tokens) for each in left], _TOKENS_PER_PASS):
-            batch = [left[at] for at in places]
-            read = network.added["reader"].read(network, batch)
-            readings.update(zip(batch, read, strict=True))
-        return readings
+    def subset(self, places: Sequence[int], network: Network) -> Self:
+        part = copy(self)
+        part.parts = [self.parts[place] for place in places]
+        part._keep([self._items[place] for place in places])
+        return part
 
-    def _reading(self, said: _Said) -> Parse:
-        """A sentence's facts, with variables in place of mentions. If it was cut, none is sure."""
-        reading = self._readings[self._sentences[said.key]]
-        facts = []
-        for fact in reading.facts:
-            x, y, *given = (said.masked.variables[m] for m in (fact.x, fact.y, *fact.given))
-            facts.append(Fact(fact.meaning, x, y, tuple(z for z in given if z not in (x, y))))
-        return Parse(tuple(facts), 0.0 if self._is_cut(said) else reading.confidence)
+    def _parses(self, network: Network, forms: list[Form]) -> tuple[dict[Form, Parse], set[Form]]:
+        """Each form's reading, and the forms that were cut."""
+        encoded, parses = tokenized(self.tokenizer, forms), dict[Form, Parse]()
+        lengths = [len(each.tokens) for each in encoded]
+        for batch in longest_first(lengths, _TOKENS_PER_PASS):
+            states = self._states(network, [encoded[at].tokens for at in batch])
+            read = network.added["reader"].read(states, [encoded[at] for at in batch])
+            parses.update(zip((forms[at] for at in batch), read, strict=True))
+        return parses, {form for form, n in zip(forms, lengths, strict=True) if n == MAX_TOKENS}
 
-    def _is_cut(self, said: _Said) -> bool:
-        return len(self._sentences[said.key].tokens) == MAX_TOKENS
-
-    def _pooled(self, text: _ItemPart) -> Read:
-        own = self._said[text]
-        facts = (fact for said in own for fact in self._reading(said).facts)
-        return Read.of(
-            len(text.names),
-            ((2 * fact.meaning, fact.x, fact.y, *fact.given) for fact in facts),
-            is_cut=any(map(self._is_cut, own)),
+    def _understood(
+        self, text: _ItemPart, said: list[_Said], parses: Mapping[Form, Parse], cut: set[Form]
+    ) -> _Understood:
+        """A premise is open only if no sentence can be saying that it is complete."""
+        uses, size = Counter(each.form for each in said), len(text.names)
+        own = {form: parses[form] for form in uses}
+        about_pairs = [each for each in said if len(set(each.variables)) > 1]
+        others = (own[each.form] for each in said if len(set(each.variables)) < 2)
+        is_open = cued(own, Cue.COMPLETE) < 1 - SURE and all(
+            p.cues[Cue.HIDDEN] > 0.5 for p in others
         )
+        own = self._in_context(own, uses, size, is_open=is_open)
+        facts, doubts = list[Fact](), dict[Form, UnsureReading]()
+        least, claims = 1.0, list[tuple[Fact, float]]()
+        for each in about_pairs:
+            parse = replace(own[each.form], confidence=0.0) if each.form in cut else own[each.form]
+            facts += (stated := tuple(each.facts(parse.facts)))
+            claims += ((fact, p) for claim, p in parse.claims for fact in each.facts([claim]))
+            confidence = parse.least_confidence
+            least = min(least, parse.confidence if parse.claims else confidence)
+            if confidence < SURE and each.form not in doubts:
+                doubts[each.form] = UnsureReading(
+                    each.sentence, each.form[0], confidence, stated, text.names, ()
+                )
+        read = Read.of(
+            size,
+            ((2 * fact.meaning, fact.x, fact.y, *fact.given) for fact in facts),
+            is_cut=not cut.isdisjoint(uses),
+            is_hidden=cued(own, Cue.HIDDEN) > 0.5,
+            is_open=is_open,
+        )
+        return _Understood(read, doubts, least, claims)
+
+    def prediction_batches(self) -> list[list[BatchRow]]:
+        def is_understood(item: int) -> bool:
+            return all(part.confidence >= self.SURE_ENOUGH for part in self._items[item])
+
+        batches = (
+            [kept for row in batch if (kept := tuple(filter(is_understood, row)))]
+            for batch in super().prediction_batches()
+        )
+        return list(filter(None, batches))
 
     def doubts(self) -> list[UnsureReading]:
         """The unsure readings, one for each masked sentence, with the names that it had first."""
-        first: dict[_Key, tuple[_Said, Parse, tuple[str, ...]]] = {}
-        unsure: dict[_ItemPart, set[_Key]] = {text: set() for text in self._said}
-        for text, own in self._said.items():
-            for said in own:
-                if (reading := self._reading(said)).confidence < SURE:
-                    first.setdefault(said.key, (said, reading, text.names))
-                    unsure[text].add(said.key)
-        items: dict[_Key, list[int]] = {key: [] for key in first}
-        for item, (premise, hypothesis) in enumerate(self._texts):
-            for key in unsure[premise] | unsure[hypothesis]:
-                items[key].append(item)
-        return [
-            UnsureReading(
-                said.sentence,
-                said.masked.template,
-                reading.confidence,
-                reading.facts,
-                names,
-                tuple(items[key]),
-            )
-            for key, (said, reading, names) in first.items()
-        ]
+        found: dict[Form, tuple[UnsureReading, list[int]]] = {}
+        for item, (premise, hypothesis) in enumerate(self._items):
+            for form, doubt in (*premise.doubts.items(), *hypothesis.doubts.items()):
+                found.setdefault(form, (doubt, []))[1].append(item)
+        return [replace(doubt, items=tuple(items)) for doubt, items in found.values()]
 
-    def reading_loss(self, network: Network, glosses: Sequence[Gloss]) -> Tensor:
-        masked = [mask(gloss.text, gloss.names) for gloss in glosses]
-        keys = [_Said(g.text, m, g.place).key for m, g in zip(masked, glosses, strict=True)]
-        encoded = self._encoded(keys)
-        stated = [
-            [_by_mention(fact, m.starts) for fact in gloss.facts]
-            for m, gloss in zip(masked, glosses, strict=True)
+
+class FormerReading(Reading):
+    """How models with the layout "structured-2" read: each sentence alone, and always answering."""
+
+    SURE_ENOUGH = 0.0
+
+    @staticmethod
+    def _readers(width: int) -> dict[str, nn.Module]:
+        return {"reader": SentenceReader(width, has_cues=False)}
+
+    def _states(self, network: Network, batch: list[tuple[int, ...]]) -> Tensor:
+        tokens = padded(batch, network.device)
+        return network.token_states(tokens.clamp(min=0), tokens >= 0)
+
+    def _in_context(
+        self, parses: dict[Form, Parse], uses: Counter[Form], size: int, *, is_open: bool
+    ) -> dict[Form, Parse]:
+        return parses
+
+
+class Structured(Reading, Reasoning):
+    NAME = "structured-3"
+
+    def chances(self, network: Network, batch: Sequence[BatchRow]) -> Tensor:
+        """Each likely reading of a hypothesis has its say, and doubt matters where they differ."""
+        answers = reasoned(network, [self.premises[row[0]] for row in batch]).logits.cpu()
+        places = [(row, item) for row, items in enumerate(batch) for item in items]
+        claims = [
+            (at, row, fact.x, fact.y, fact.meaning, chance)
+            for at, (row, item) in enumerate(places)
+            for fact, chance in self._items[item][1].claims
         ]
-        roles = [
-            [gloss.roles.get(start, 0) for start in m.starts]
-            for m, gloss in zip(masked, glosses, strict=True)
-        ]
-        loss: Tensor = network.added["reader"].loss(
-            network, [encoded[key] for key in keys], stated, roles
+        *numbers, chances = zip(*claims, strict=True)
+        at, *cells = torch.tensor(numbers)
+        each = answers[tuple(cells)].double().softmax(dim=1)
+        weights = each.new_tensor(chances)[:, None]
+        votes, mixed = (
+            each.new_zeros(len(places), network.classes).index_add(0, at, weights * shares)
+            for shares in (each == each.amax(dim=1, keepdim=True), each)
         )
-        return loss
-
-    def naming_loss(
-        self, network: Network, premises: Sequence[tuple[str, tuple[str, ...]]], rng: Random
-    ) -> Tensor:
-        loss: Tensor = network.added["names"].loss(premises, _table(network), self.tokenised, rng)
-        return loss
-
-
-def _by_mention(fact: Fact, starts: Sequence[int]) -> Fact:
-    x, y, *given = map(starts.index, (fact.x, fact.y, *fact.given))
-    return Fact(fact.meaning, x, y, tuple(given))
-
-
-def _table(network: Network) -> Tensor:
-    table: Tensor = network.encoder.get_input_embeddings().weight
-    return table
+        mixed[votes.amax(dim=1) < self.SURE_ENOUGH] = nan
+        return mixed / mixed.sum(dim=1, keepdim=True)

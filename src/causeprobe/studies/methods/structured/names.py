@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from random import Random
 
@@ -141,7 +142,8 @@ class NameTagger(nn.Module):
         device = table.device
         flat = torch.tensor([token for bag in bags for token in bag], dtype=torch.long)
         offsets = torch.tensor([0, *accumulate(map(len, bags[:-1]))])
-        embedded = self.word(embedding_bag(flat.to(device), table.detach(), offsets.to(device)))
+        rows = table.detach()[flat.to(device)].cpu()  # older torch has no embedding_bag on MPS
+        embedded = self.word(embedding_bag(torch.arange(len(rows)), rows, offsets).to(device))
         kind = padded(kinds, device)
         present, kind = kind >= 0, kind.clamp(min=0)
         states = nn.functional.embedding(kind, embedded)
@@ -158,9 +160,13 @@ def _features(words: Sequence[str], counts: Counter[str]) -> Iterable[tuple[int,
     """Each word's shape, how often it is used, and whether it is in the first sentence."""
     first = words.index(".")
     for place, word in enumerate(words):
-        shape = next(n for n, pattern in enumerate(_SHAPES) if pattern.fullmatch(word))
         count = len(_SHAPES) + min(counts[_key(word)], _MOST_COUNTED)
-        yield shape, count, len(_SHAPES) + _MOST_COUNTED + 1 + (place < first)
+        yield _shape(word), count, len(_SHAPES) + _MOST_COUNTED + 1 + (place < first)
+
+
+@lru_cache(maxsize=1 << 14)
+def _shape(word: str) -> int:
+    return next(n for n, pattern in enumerate(_SHAPES) if pattern.fullmatch(word))
 
 
 class _Block(nn.Module):
@@ -173,7 +179,9 @@ class _Block(nn.Module):
     def forward(self, states: Tensor, kind: Tensor, present: Tensor) -> Tensor:
         """Mix each word with its neighbours, with its other uses, and with the whole premise."""
         normed = nn.functional.pad(self.norm(states) * present[..., None], (0, 0, 2, 2))
-        near = self.near(normed.unfold(1, 5, 1).flatten(2)).relu() * present[..., None]
+        windows = torch.cat([normed[:, at : at + states.size(1)] for at in range(5)], dim=-1)
+        weight = self.near.weight.view(_WIDTH, _WIDTH, 5).mT.flatten(1)  # unfold's backward is slow
+        near = nn.functional.linear(windows, weight, self.near.bias).relu() * present[..., None]
         index = kind.flatten()[:, None].expand(-1, _WIDTH)
         pooled = near.new_zeros(int(kind.max()) + 1, _WIDTH)
         pooled = pooled.scatter_reduce(0, index, near.flatten(0, 1), "amax")

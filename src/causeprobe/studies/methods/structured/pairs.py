@@ -1,12 +1,14 @@
-"""States for pairs and triples of variables, refined over third variables.
+"""How models of earlier releases reason: six updates of states for pairs, each with its weights."""
 
-No weight belongs to a particular variable, so renaming or reordering cannot change an answer.
-"""
-
-from typing import cast
+from collections.abc import Sequence
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
+
+from causeprobe.studies.encoders.layout import BatchRow
+from causeprobe.studies.encoders.network import Network
+from causeprobe.studies.methods.structured.reasoning import Reasoning, pooled
 
 READINGS = 32
 """A sentence's reading is one of 16 meanings, each forwards (even) or backwards."""
@@ -14,6 +16,23 @@ READINGS = 32
 _WIDTH = 64
 _LAYERS = 6
 _NEVER = -1e4
+
+
+class FormerReasoning(Reasoning):
+    @classmethod
+    def added(cls, encoder: Any) -> dict[str, nn.Module]:
+        return {"pairs": PairNetwork(encoder.config.num_labels)}
+
+    def logits(self, network: Network, batch: Sequence[BatchRow]) -> Tensor:
+        said, sizes = pooled([self.premises[row[0]] for row in batch], network.device)
+        said = said.maximum(said.transpose(1, 2))
+        answers: Tensor = network.added["pairs"](
+            torch.cat([said.amax(dim=3), said[:, :, :, 0]], dim=-1),
+            said[:, :, :, 1:],
+            torch.arange(said.size(1), device=network.device) < sizes[:, None],
+        )
+        row, reading, x, y, _ = self.asked(batch, network.device)
+        return answers[row, x, y, reading]
 
 
 class PairNetwork(nn.Module):

@@ -10,16 +10,17 @@ from torch import nn
 from causeprobe.core.text import sentences_of
 from causeprobe.studies.encoders.layout import ROOM
 from causeprobe.studies.encoders.network import Network
+from causeprobe.studies.methods.structured.layout import FormerReading
 from causeprobe.studies.methods.structured.masking import finder
-from causeprobe.studies.methods.structured.pairs import READINGS, PairNetwork
-from causeprobe.studies.methods.structured.reasoning import MAX_NAMES, Read, Reasoning
+from causeprobe.studies.methods.structured.pairs import READINGS, FormerReasoning, PairNetwork
+from causeprobe.studies.methods.structured.reasoning import MAX_NAMES, Read
 
 _DECLARATION = re.compile(
     r"\bvariables\b(?: are)?[\s,:]*+([^.;\n]+?),?\s+and\s+([^.,;:\n]+)", re.IGNORECASE
 )
 
 
-class DeclaredNames(Reasoning):
+class DeclaredNames(FormerReasoning):
     NAME = "structured"
 
     @classmethod
@@ -49,6 +50,10 @@ class DeclaredNames(Reasoning):
             read(hypothesis, names, 1)
             for (_, hypothesis), (names, _) in zip(self.parts, declared, strict=True)
         ]
+
+
+class FixedDepth(FormerReading, FormerReasoning):
+    NAME = "structured-2"
 
 
 def _declared(premise: str) -> tuple[tuple[str, ...], str]:

@@ -26,11 +26,8 @@ from causeprobe.tasks.effects.cladder.sentences import cut
 
 _STORIES = {"easy": Story.COMMONSENSE, "hard": Story.COMMONSENSE} | {s.value: s for s in Story}
 _ASKED = {"treated": "X", "result": "Y"}
-_OWN_FIELDS = {
-    "formal_form",
-    "given_info",
-    "groundtruth",
-}  # other benchmarks borrow the rest of meta
+# Other benchmarks borrow the rest of meta.
+_OWN_FIELDS = {"formal_form", "given_info", "groundtruth"}
 _MODEL_FILES = "*meta*.json"
 
 

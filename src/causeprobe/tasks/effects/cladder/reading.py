@@ -44,10 +44,7 @@ def passage(item: Item) -> StoryPassage:
 
 def aspects(item: Item) -> tuple[tuple[str, str], ...]:
     """The kind of story that the row was published with, whatever a probe has made of its text."""
-    return _aspects(_legend(item))
-
-
-def _aspects(legend: Legend | None) -> tuple[tuple[str, str], ...]:
+    legend = _legend(item)
     return (("story", legend.story.value),) if legend and legend.story else ()
 
 
@@ -69,7 +66,7 @@ def _read(text: str, legend: Legend | None) -> ProblemReading:
     problem = (found := passage_of(text, legend)).problem
     arrows = sorted(f"{cause} > {effect}".lower() for cause, effect in problem.graph.arrows)
     group, fault = _GROUP + digest(arrows)[:12], disagreement(found, legend)
-    return ProblemReading(problem, _aspects(legend), group, bool(found.opening), fault)
+    return ProblemReading(problem, group, bool(found.opening), fault)
 
 
 def is_story_group(group: str | None) -> bool:

@@ -24,8 +24,20 @@ Equations = dict[int, tuple[int, bool]]
 
 
 def boolean_drafts(design: Design, groups: Sequence[str], rng: Random) -> Iterator[list[Draft]]:
+    dag, x, y = design.dags[0], design.x, design.y
     for _ in range(_WORLDS_TRIED):
-        if draft := _draft(design, groups[0], rng):
+        world = _World(design, _random_equations(dag, rng))
+        true = world.true_in(rng.choice(world.states))
+        if world.actual[x] in (0, world.everyone):
+            continue
+        evidence = design.observed & rng.getrandbits(dag.size) | 1 << x
+        if (holds := world.answer(evidence, true)) is None:
+            continue
+        draft = world.draft(groups[0], _random_prior(dag, rng), evidence, true, holds)
+        # Where the outcome is shown it changes just as often as the association is right, so that
+        # "it stays as it was" is no better a guess.
+        stays = holds == bool(true >> y & 1)
+        if _is_associated(draft) and not (evidence >> y & 1 and stays != draft.misleads):
             yield [draft]
 
 
@@ -52,24 +64,6 @@ def boolean_twins(design: Design, group: str, rng: Random) -> Iterator[list[Draf
             second = world.turned(v).draft(group, turned, evidence, true, not holds)
             if _is_associated(first):
                 yield [first, replace(second, printed=first.printed)]
-
-
-def _draft(design: Design, group: str, rng: Random) -> Draft | None:
-    dag, x, y = design.dags[0], design.x, design.y
-    world = _World(design, _random_equations(dag, rng))
-    true = world.true_in(rng.choice(world.states))
-    if world.actual[x] in (0, world.everyone):
-        return None
-    evidence = design.observed & rng.getrandbits(dag.size) | 1 << x
-    if (holds := world.answer(evidence, true)) is None:
-        return None
-    draft = world.draft(group, _random_prior(dag, rng), evidence, true, holds)
-    # Where the outcome is shown it changes just as often as the association is right, so that
-    # "it stays as it was" is no better a guess.
-    stays = holds == bool(true >> y & 1)
-    if not _is_associated(draft) or (evidence >> y & 1 and stays != draft.misleads):
-        return None
-    return draft
 
 
 def _random_equations(dag: Dag, rng: Random) -> Equations:

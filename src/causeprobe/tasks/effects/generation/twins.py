@@ -35,10 +35,12 @@ _MOST_WORLDS = 12  # of one design; a small set takes fewer, to have more groups
 _ITEMS_PER_WORLD = 420
 
 
-def twin_items(spec: Spec, split: Split, avoid: Collection[str]) -> list[Item]:
+def twin_items(
+    spec: Spec, split: Split, avoid: Collection[str], mix: Sequence[Turn] = ()
+) -> list[Item]:
     """``spec.size`` items, rounded down to whole pairs. A type that has no twins is left out."""
     check_sizes(spec.variables)
-    sampler, turns = _TwinSampler(spec, split, avoid), deque(_turns())
+    sampler, turns = _TwinSampler(spec, split, avoid), deque(mix or _turns())
     pairs = {turn: sampler.pairs(*turn) for turn in turns}
     items: list[Item] = []
     while turns and len(items) + 2 <= (spec.size or 0):

@@ -94,11 +94,7 @@ class Variables:
                 )
         return tuple([self.value(phrase, role) for phrase in phrases])
 
-    def value(
-        self,
-        phrase: str,
-        role: str,
-    ) -> tuple[str, bool]:
+    def value(self, phrase: str, role: str) -> tuple[str, bool]:
         """Words of an intervention, as in "we set X to 0", need the role "set"."""
         if known := self._values.get((phrase, role)):
             return known

@@ -1,6 +1,5 @@
 """What the solver finds."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 
@@ -28,18 +27,3 @@ class Doubt(StrEnum):
     IMPOSSIBLE = "the statements contradict each other"
     IDLE = "the graph has a path along which the text gives no effect"
     TIE = "the two sets are equally valid"
-
-
-@dataclass(frozen=True, slots=True)
-class Derivation:
-    """``reason`` is one sentence. ``steps`` give the estimand and the arithmetic.
-
-    ``caveat`` names an assumption that the answer needs and the text does not state.
-    """
-
-    answer: Answer
-    reason: str
-    steps: tuple[str, ...] = ()
-    estimand: str = ""
-    doubt: Doubt | None = None
-    caveat: str = ""

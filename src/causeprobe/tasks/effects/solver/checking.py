@@ -12,7 +12,7 @@ from causeprobe.tasks.effects.problem import EffectsProblem
 from causeprobe.tasks.effects.solver.answers import Doubt
 from causeprobe.tasks.effects.solver.identification import MAX_SUMMED
 from causeprobe.tasks.effects.solver.numeric import box_of
-from causeprobe.tasks.effects.solver.solving import derive, doubt
+from causeprobe.tasks.effects.solver.solving import derive
 
 _ONE_CASE = (
     "The solver cannot use probabilities for what would have happened in one case; give equations "
@@ -45,8 +45,8 @@ def can_hold(problem: EffectsProblem) -> bool:
 
 def check(problem: EffectsProblem, *, is_trusted: bool = False) -> None:
     """Refuse what cannot all hold. ``is_trusted`` figures are known to be those of one world."""
-    if doubt(problem) is Doubt.IMPOSSIBLE:
-        raise InputError(f"{derive(problem).reason}, so not all of it can hold; correct one.")
+    if (found := derive(problem)).doubt is Doubt.IMPOSSIBLE:
+        raise InputError(f"{found.explain().reason}, so not all of it can hold; correct one.")
     if not (is_trusted or can_hold(problem)):
         raise InputError(
             "No world was found in which the graph and all the figures hold; correct them, or "
@@ -56,16 +56,17 @@ def check(problem: EffectsProblem, *, is_trusted: bool = False) -> None:
 
 def why_unsolved(problem: EffectsProblem) -> str | None:
     """The cause and the remedy, if the solver has no answer and the text may still have one."""
-    if (why := doubt(problem)) in (None, Doubt.TIE, Doubt.ROUNDING):  # a range proves the last
+    why = (found := derive(problem)).doubt
+    if why in (None, Doubt.TIE, Doubt.ROUNDING):  # a range proves the last
         return None
     if why is Doubt.EVIDENCE:
         return _ONE_CASE if problem.figures else None
     if why is Doubt.IDLE:
-        return derive(problem).reason
+        return found.explain().reason
     if not (problem.figures or problem.equations):
         return None
     from causeprobe.tasks.effects.solver.witnesses import Worlds
 
     if Worlds(problem).disagree():
         return None
-    return _IDENTIFIED if why is Doubt.MISSING and not derive(problem).estimand else _UNDERIVED
+    return _IDENTIFIED if why is Doubt.MISSING and not found.explain().estimand else _UNDERIVED

@@ -11,6 +11,7 @@ from causeprobe.tasks.effects.solver.equations import State
 from causeprobe.tasks.effects.solver.estimands import Estimand, Method
 from causeprobe.tasks.effects.solver.formulas import Term
 from causeprobe.tasks.effects.solver.numeric import MOST_MISSING, EffectEstimate, box_of, target_of
+from causeprobe.text.words import listing
 
 WALD_CAVEAT = (
     "The Wald ratio is the effect only if the effect is the same at each level of the "
@@ -42,6 +43,10 @@ _GROUNDS = {
 class Explanation(NamedTuple):
     steps: tuple[str, ...]
     estimand: str = ""
+
+    @property
+    def reason(self) -> str:
+        return self.steps[-1]
 
 
 def caveat_of(estimate: EffectEstimate) -> str:
@@ -81,7 +86,7 @@ def _range(problem: EffectsProblem, estimate: EffectEstimate, quantity: str) -> 
         sentence = f"{quantity[0].upper()}{quantity[1:]} is exactly {_number(low)}"
     else:
         doubts = ["rounding"] * problem.is_rounded
-        doubts += [f"any value of {listed(missing)} (not given)"] * bool(missing)
+        doubts += [f"any value of {listing(missing)} (not given)"] * bool(missing)
         span = (
             "runs from {} to {}" if formula.is_exact and not is_rough else "lies between {} and {}"
         )
@@ -209,14 +214,6 @@ def _common(states: Sequence[State]) -> list[tuple[str, bool]]:
     return [(n, value) for n, value in states[0].items() if all(s[n] == value for s in states)]
 
 
-def listed(parts: Sequence[str], last: str = "and") -> str:
-    """
-    >>> listed(["A", "B", "C"]), listed(["A"]), listed([])
-    ('A, B and C', 'A', '')
-    """
-    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-
-
 def _concluded(sentence: str, answer: Answer) -> str:
     return f"{sentence}, so the answer is {answer}."
 
@@ -227,7 +224,7 @@ def _words(problem: EffectsProblem) -> dict[str, str]:
 
 
 def _named(problem: EffectsProblem, variables: int) -> str:
-    return listed([problem.graph.names[v] for v in members(variables)])
+    return listing([problem.graph.names[v] for v in members(variables)])
 
 
 def _values(values: Iterable[tuple[str, bool]]) -> str:

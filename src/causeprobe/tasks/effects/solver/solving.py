@@ -8,7 +8,7 @@ from causeprobe.core.errors import InputError, quote
 from causeprobe.graphs.bits import mask_of
 from causeprobe.tasks.effects.problem import EffectsProblem, QueryType, SetTest
 from causeprobe.tasks.effects.solver import explanation
-from causeprobe.tasks.effects.solver.answers import Answer, Derivation, Doubt
+from causeprobe.tasks.effects.solver.answers import Answer, Doubt
 from causeprobe.tasks.effects.solver.equations import never_changes, outcomes
 from causeprobe.tasks.effects.solver.estimands import is_identifiable
 from causeprobe.tasks.effects.solver.identification import affects, is_adjustment_set
@@ -23,8 +23,11 @@ from causeprobe.tasks.effects.solver.sets import judged
 
 
 @dataclass(frozen=True, slots=True)
-class _Solved:
-    """``explain`` gives the words, which take longer than the answer."""
+class Derivation:
+    """``explain`` gives the words, which take longer than the answer.
+
+    ``caveat`` names an assumption that the answer needs and the text does not state.
+    """
 
     answer: Answer
     explain: Callable[[], explanation.Explanation]
@@ -33,29 +36,11 @@ class _Solved:
 
 
 def answer(problem: EffectsProblem) -> Answer:
-    return _solve(problem).answer
-
-
-def caveat(problem: EffectsProblem) -> str:
-    """``Derivation.caveat`` alone."""
-    return _solve(problem).caveat
-
-
-def doubt(problem: EffectsProblem) -> Doubt | None:
-    """``Derivation.doubt`` alone."""
-    return _solve(problem).doubt
-
-
-def derive(problem: EffectsProblem) -> Derivation:
-    solved = _solve(problem)
-    words = solved.explain()
-    return Derivation(
-        solved.answer, words.steps[-1], words.steps, words.estimand, solved.doubt, solved.caveat
-    )
+    return derive(problem).answer
 
 
 @lru_cache(maxsize=1024)  # each probe reads the test items again
-def _solve(problem: EffectsProblem) -> _Solved:
+def derive(problem: EffectsProblem) -> Derivation:
     query = problem.query
     target_of(problem)  # refuses a name that the graph lacks
     named = (
@@ -72,20 +57,20 @@ def _solve(problem: EffectsProblem) -> _Solved:
     return solved if solved.answer is Answer.UNDETERMINED else replace(solved, doubt=None)
 
 
-def _by_figures(problem: EffectsProblem) -> _Solved:
+def _by_figures(problem: EffectsProblem) -> Derivation:
     box = box_of(problem)
     if clash := next((term for term, (low, high) in box.items() if low > high), None):
-        return _Solved(
+        return Derivation(
             Answer.UNDETERMINED, lambda: explanation.of_clash(problem, clash), Doubt.IMPOSSIBLE
         )
     if not (estimate := best_estimate(problem, box)):
         doubt = _why_open(problem)
-        return _Solved(Answer.UNDETERMINED, lambda: explanation.of_no_estimand(problem), doubt)
+        return Derivation(Answer.UNDETERMINED, lambda: explanation.of_no_estimand(problem), doubt)
     doubt = Doubt.MISSING if estimate.missing else Doubt.ROUNDING
     if estimate.answer is Answer.UNDETERMINED and not (estimate.missing or problem.is_rounded):
         doubt = _why_open(problem)
     assumed = explanation.caveat_of(estimate)
-    return _Solved(
+    return Derivation(
         estimate.answer, lambda: explanation.of_estimate(problem, estimate), doubt, assumed
     )
 
@@ -98,33 +83,35 @@ def _why_open(problem: EffectsProblem) -> Doubt:
     return Doubt.MISSING if is_possible else Doubt.UNIDENTIFIED
 
 
-def _by_paths(problem: EffectsProblem) -> _Solved:
+def _by_paths(problem: EffectsProblem) -> Derivation:
     _, x, y = target_of(problem)[:3]
     has_path = affects(problem.graph.dag, x, y)
     if has_path and (never_changes(problem) or shows_no_effect(problem)):
-        return _Solved(Answer.UNDETERMINED, lambda: explanation.of_idle_path(problem), Doubt.IDLE)
+        return Derivation(
+            Answer.UNDETERMINED, lambda: explanation.of_idle_path(problem), Doubt.IDLE
+        )
     found = Answer.of(has_path == (problem.query.sign > 0))
-    return _Solved(found, lambda: explanation.of_paths(problem, has_path, found))
+    return Derivation(found, lambda: explanation.of_paths(problem, has_path, found))
 
 
-def _by_criterion(problem: EffectsProblem) -> _Solved:
+def _by_criterion(problem: EffectsProblem) -> Derivation:
     graph, (_, x, y) = problem.graph, target_of(problem)[:3]
     sets = [mask_of({*map(graph.index, names)}) for names in problem.query.sets]
     if problem.query.test is not SetTest.BETTER:
         holds, ground = judged(problem, sets[0])
         found = Answer.of(holds == (problem.query.sign > 0))
-        return _Solved(found, lambda: explanation.of_one_set(problem, sets[0], ground, found))
+        return Derivation(found, lambda: explanation.of_one_set(problem, sets[0], ground, found))
     first, second = (is_adjustment_set(graph.dag, x, y, covariates) for covariates in sets)
     found = Answer.UNDETERMINED if first == second else Answer.of(first == (problem.query.sign > 0))
-    return _Solved(found, lambda: explanation.of_sets(problem, sets, found), Doubt.TIE)
+    return Derivation(found, lambda: explanation.of_sets(problem, sets, found), Doubt.TIE)
 
 
-def _by_equations(problem: EffectsProblem) -> _Solved:
+def _by_equations(problem: EffectsProblem) -> Derivation:
     query, states = problem.query, list(outcomes(problem))
     values = {imagined[query.outcome] for _, imagined in states}
     found = Answer.of(values == {query.sign > 0}) if len(values) == 1 else Answer.UNDETERMINED
     doubt = Doubt.EVIDENCE if states else Doubt.IMPOSSIBLE
-    return _Solved(found, lambda: explanation.of_states(problem, states, found), doubt)
+    return Derivation(found, lambda: explanation.of_states(problem, states, found), doubt)
 
 
 _SOLVERS = {

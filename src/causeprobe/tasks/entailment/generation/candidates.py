@@ -10,16 +10,12 @@ from causeprobe.core.items import Item
 from causeprobe.data.verdicts import Verdict
 from causeprobe.graphs.bits import mask_of
 from causeprobe.graphs.dag import Dag
-from causeprobe.tasks.entailment.generation.queries import PairClaim, extended_queries, premise_text
+from causeprobe.tasks.entailment.generation.queries import PairClaim, premise_text, queries
 from causeprobe.tasks.entailment.generation.spec import GraphSpec, Order
 from causeprobe.tasks.entailment.solver.claims import Claim, Hypothesis
 from causeprobe.tasks.entailment.solver.extended import group_of_graph
 from causeprobe.tasks.entailment.solver.fitting import fit, observed_like
-from causeprobe.tasks.entailment.solver.statements import (
-    Experiment,
-    compact_premise,
-    result_in,
-)
+from causeprobe.tasks.entailment.solver.statements import Experiment, compact_premise, result_in
 
 _GRAPHS_KEPT = 8
 _PREMISES_PER_VISIT = 4
@@ -77,7 +73,7 @@ class Source:
     def __init__(self, graph: Dag, spec: GraphSpec, rng: Random) -> None:
         self.spec, self.size, self.group = spec, graph.named, group_of_graph(graph)
         self._graph = graph
-        self._asked = extended_queries(self.size, spec.wording, hidden=spec.hidden)
+        self._asked = queries(self.size, spec.wording, extended=True, hidden=spec.hidden)
         fits, hypotheses = observed_like(graph), [query.hypothesis for query in self._asked]
         self._graphs = [fits.graphs.draw(rng) for _ in range(_GRAPHS_KEPT)]
         self._verdicts = {h: fits.verdict(h) for h in hypotheses}

@@ -6,10 +6,11 @@ and with experiments that read alike. The experiments decide about half of the c
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
-from itertools import chain, cycle, islice, zip_longest
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, count, cycle, islice, zip_longest
 from math import ceil
 from random import Random
+from typing import TypeVar
 
 from causeprobe.core.items import Item
 from causeprobe.core.seeds import stream
@@ -26,6 +27,7 @@ _DECIDED_TURNS = (True, False, True, False, True)
 _DECIDED_PARTNERS = 1 / 3
 _LEAST_VISITS = 40  # between two attempts to choose
 _GROWTH = 0.25
+_Row = TypeVar("_Row")
 
 
 def matched_items(
@@ -88,7 +90,8 @@ def _pairs(pool: Sequence[Candidate], *, evenly: bool) -> Iterator[tuple[Candida
     partners: Counter[bool] = Counter()
 
     def matched(*, decided: bool) -> Iterator[tuple[Candidate, Candidate]]:
-        for one in _by_turns([c for c in pool if c.verdict.label and c.decided is decided]):
+        ones = (c for c in pool if c.verdict.label and c.decided is decided)
+        for one in by_turns(ones, lambda c: c.query.hypothesis.claim):
             kinds: list[bool | Verdict] = [Verdict.NEUTRAL, Verdict.CONTRADICTION]
             kinds.insert(0 if partners[True] <= _DECIDED_PARTNERS * partners.total() else 2, True)
             if found := next(filter(None, (zeros[one.cell, kind] for kind in kinds)), None):
@@ -103,11 +106,7 @@ def _pairs(pool: Sequence[Candidate], *, evenly: bool) -> Iterator[tuple[Candida
         yield pair
 
 
-def _by_turns(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Each kind of claim in turn, so that the rare kinds are all taken."""
-    met: Counter[Hashable] = Counter()
-    turns = []
-    for candidate in candidates:
-        met[candidate.cell[1]] += 1
-        turns.append(met[candidate.cell[1]])
-    return [candidates[at] for at in sorted(range(len(turns)), key=turns.__getitem__)]
+def by_turns(rows: Iterable[_Row], kind: Callable[[_Row], Hashable]) -> list[_Row]:
+    """One row of each ``kind`` before a second of any, so that the rare kinds are all taken."""
+    turns: dict[Hashable, Iterator[int]] = defaultdict(count)
+    return sorted(rows, key=lambda row: next(turns[kind(row)]))

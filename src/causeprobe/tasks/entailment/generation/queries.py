@@ -1,6 +1,6 @@
 """Items of the entailment task for one equivalence class."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, permutations
@@ -36,12 +36,9 @@ TEMPLATES = {
     "has_collider": (Claim.COMMON_EFFECT, False),
     "has_confounder": (Claim.COMMON_CAUSE, False),
 }
-_EXTENDED_TEMPLATES = {
-    "ancestor": (Claim.CAUSE, False),
-    "descendant": (Claim.CAUSE, True),
-    "has_hidden_cause": (Claim.HIDDEN_CAUSE, False),
-}
-_TEMPLATE_OF = {kind: name for name, kind in (TEMPLATES | _EXTENDED_TEMPLATES).items()} | {
+_CAUSES = {"ancestor": (Claim.CAUSE, False), "descendant": (Claim.CAUSE, True)}
+_HIDDEN = {"has_hidden_cause": (Claim.HIDDEN_CAUSE, False)}
+_TEMPLATE_OF = {kind: name for name, kind in (TEMPLATES | _CAUSES | _HIDDEN).items()} | {
     (Claim.INDIRECT, False): "indirect ancestor",
     (Claim.INDIRECT, True): "indirect descendant",
     (Claim.COMMON_CHILD, False): "has_common_child",
@@ -65,21 +62,11 @@ class PairClaim:
 
 
 @cache
-def queries(size: int, wording: Wording) -> tuple[PairClaim, ...]:
-    return _queries(size, wording, TEMPLATES)
-
-
-@cache
-def extended_queries(size: int, wording: Wording, *, hidden: bool) -> tuple[PairClaim, ...]:
-    """Also whether X causes Y at all and, with ``hidden``, whether they share a hidden cause."""
-    templates = (TEMPLATES | _EXTENDED_TEMPLATES).items()
-    kept = {name: t for name, t in templates if hidden or t[0] is not Claim.HIDDEN_CAUSE}
-    return _queries(size, wording, kept)
-
-
-def _queries(
-    size: int, wording: Wording, templates: dict[str, tuple[Claim, bool]]
+def queries(
+    size: int, wording: Wording, *, extended: bool = False, hidden: bool = False
 ) -> tuple[PairClaim, ...]:
+    """``extended`` adds whether X causes Y, and ``hidden`` whether they share a hidden cause."""
+    templates = TEMPLATES | (_CAUSES if extended else {}) | (_HIDDEN if hidden else {})
     found: list[PairClaim] = []
     for pair in combinations(range(size), 2):
         for template, (claim, backwards) in templates.items():
@@ -133,20 +120,15 @@ def template_of(hypothesis: Hypothesis) -> str:
 
 
 def items_of(
-    fits: ClassFits, asked: Iterable[PairClaim], scope: Scope, wording: Wording, rng: Random
-) -> list[Item]:
-    solved = ((query, fits.verdict(query.hypothesis)) for query in asked)
-    return solved_items(fits, solved, scope, wording, rng)
-
-
-def solved_items(
     fits: ClassFits,
-    solved: Iterable[tuple[PairClaim, Verdict]],
+    asked: Sequence[PairClaim],
     scope: Scope,
     wording: Wording,
     rng: Random,
+    verdicts: Sequence[Verdict] = (),
 ) -> list[Item]:
-    """As ``items_of``, for queries whose verdicts are known."""
+    """The queries are solved here, unless their ``verdicts`` are known."""
+    verdicts = verdicts or [fits.verdict(query.hypothesis) for query in asked]
     size, group = fits.dag.size, fits.group
     text = premise_text(fits.dag, scope, wording)
     return [
@@ -160,7 +142,7 @@ def solved_items(
             size,
             query.template,
         )
-        for query, verdict in solved
+        for query, verdict in zip(asked, verdicts, strict=True)
     ]
 
 

@@ -11,10 +11,9 @@ from causeprobe.core.seeds import stream
 from causeprobe.core.splits import Split
 from causeprobe.data.sampling import stratified
 from causeprobe.graphs.enumeration import MAX_ENUMERATED
-from causeprobe.graphs.sampling import shuffled_names
 from causeprobe.tasks.entailment.generation.matching import matched_items
 from causeprobe.tasks.entailment.generation.queries import items_of, queries
-from causeprobe.tasks.entailment.generation.spec import GraphSpec, Order
+from causeprobe.tasks.entailment.generation.spec import GraphSpec
 from causeprobe.tasks.entailment.generation.structures import structures
 from causeprobe.tasks.entailment.solver.fits import ClassFits
 
@@ -56,7 +55,7 @@ class GroupSampler:
     def _classes(self, size: int) -> Iterator[ClassFits]:
         rng = self._stream(size)
         for dag in structures(self.spec, size, self.split, self.avoid, rng):
-            yield ClassFits(dag if self.spec.order is Order.CAUSAL else shuffled_names(dag, rng))
+            yield ClassFits(self.spec.named(dag, rng))
 
     def _stream(self, purpose: object) -> Random:
         return stream(self.spec.seed, "draw", 1, self.split, purpose)

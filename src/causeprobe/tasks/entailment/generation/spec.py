@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from random import Random
 
 from causeprobe.core.errors import InputError, LimitError, choose, unknown
 from causeprobe.core.seeds import DEFAULT_SEED
 from causeprobe.core.spec import Spec
+from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.enumeration import MAX_ENUMERATED
+from causeprobe.graphs.sampling import shuffled_names
 from causeprobe.tasks.entailment.generation.queries import WRITTEN_WORDINGS
 from causeprobe.tasks.entailment.language.wordings import Wording
 from causeprobe.tasks.entailment.solver.fitting import (
@@ -115,6 +118,10 @@ class GraphSpec:
             )
         if self.density is not None and not 0 < self.density < 1:
             raise InputError("--density is the chance of each edge; give a number between 0 and 1.")
+
+    def named(self, dag: Dag, rng: Random) -> Dag:
+        """A DAG whose names are in causal order, with its names in the ``order`` asked for."""
+        return dag if self.order is Order.CAUSAL else shuffled_names(dag, rng)
 
     def scope(self, size: int) -> Scope:
         compact = size > MAX_FULL_BY_DEFAULT and self.premise is PremiseForm.AUTO

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
@@ -12,15 +12,10 @@ from causeprobe.core.seeds import stream
 from causeprobe.core.splits import Split, split_of
 from causeprobe.data.sampling import matched_pairs, stratified, stratum
 from causeprobe.graphs.enumeration import MAX_ENUMERATED, representatives
-from causeprobe.graphs.sampling import ordered_dag, shuffled_names
+from causeprobe.graphs.sampling import ordered_dag
 from causeprobe.tasks.entailment.generation.matching import matched_items
-from causeprobe.tasks.entailment.generation.queries import (
-    TEMPLATES,
-    items_of,
-    queries,
-    solved_items,
-)
-from causeprobe.tasks.entailment.generation.spec import DEFAULT_DENSITY, GraphSpec, Order
+from causeprobe.tasks.entailment.generation.queries import TEMPLATES, items_of, queries
+from causeprobe.tasks.entailment.generation.spec import DEFAULT_DENSITY, GraphSpec
 from causeprobe.tasks.entailment.solver.fits import ClassFits
 
 log = logging.getLogger(__name__)
@@ -33,17 +28,13 @@ ITEMS_PER_SAMPLED_GROUP = 24
 _PATIENCE = 2_000  # draws in a row that add nothing, before sampling gives up
 
 
-def generate_splits(
-    spec: GraphSpec, only: Collection[Split] = tuple(Split)
-) -> dict[Split, list[Item]]:
-    """The items of ``spec``. Asking for ``only`` some splits gives the same items in those."""
+def generate_splits(spec: GraphSpec) -> dict[Split, list[Item]]:
     if spec.is_extended:
-        return {split: items for split, items in _extended_splits(spec).items() if split in only}
+        return _extended_splits(spec)
     splits: dict[Split, list[Item]] = {split: [] for split in Split}
-    items = _entailment_items(spec, only)
-    for group, run in groupby(items, attrgetter("group")):
+    for group, run in groupby(_entailment_items(spec), attrgetter("group")):
         splits[split_of(group)] += run
-    return {split: items for split, items in splits.items() if split in only}
+    return splits
 
 
 def _extended_splits(spec: GraphSpec) -> dict[Split, list[Item]]:
@@ -72,16 +63,10 @@ def _extended_splits(spec: GraphSpec) -> dict[Split, list[Item]]:
     return splits
 
 
-def _split(item: Item) -> Split:
-    return split_of(str(item.group))
-
-
-def _entailment_items(spec: GraphSpec, only: Collection[Split]) -> list[Item]:
-    if spec.size is not None or spec.balance:
-        only = tuple(Split)  # the choice is made among all items
+def _entailment_items(spec: GraphSpec) -> list[Item]:
     small = [size for size in spec.variables if size <= MAX_ENUMERATED]
     large = [size for size in spec.variables if size > MAX_ENUMERATED]
-    pool = [item for size in small for item in _enumerated(size, spec, only)]
+    pool = [item for size in small for item in _enumerated(size, spec)]
     # Balanced rows come in pairs, so sizes are shared out in twos.
     step = 2 if spec.balance else 1
     if spec.size is None:
@@ -105,23 +90,15 @@ def _entailment_items(spec: GraphSpec, only: Collection[Split]) -> list[Item]:
     return items
 
 
-def _enumerated(size: int, spec: GraphSpec, only: Collection[Split]) -> list[Item]:
+def _enumerated(size: int, spec: GraphSpec) -> Iterator[Item]:
     from causeprobe.tasks.entailment.solver.bulk import verdict_table  # it loads numpy
 
-    asked = queries(size, spec.wording)
-    classes, streams = [], []
-    for number, dag in enumerate(representatives(size)):
-        rng = stream(spec.seed, "group", size, number)
-        fits = ClassFits(dag if spec.order is Order.CAUSAL else shuffled_names(dag, rng))
-        if split_of(fits.group) in only:
-            classes.append(fits)
-            streams.append(rng)
-    table = verdict_table([fits.dag for fits in classes], [query.hypothesis for query in asked])
-    items = []
-    for fits, verdicts, rng in zip(classes, table, streams, strict=True):
-        solved = zip(asked, verdicts, strict=True)
-        items += solved_items(fits, solved, spec.scope(size), spec.wording, rng)
-    return items
+    asked, dags = queries(size, spec.wording), representatives(size)
+    streams = [stream(spec.seed, "group", size, number) for number in range(len(dags))]
+    named = list(map(spec.named, dags, streams))
+    table = verdict_table(named, [query.hypothesis for query in asked])
+    for dag, verdicts, rng in zip(named, table, streams, strict=True):
+        yield from items_of(ClassFits(dag), asked, spec.scope(size), spec.wording, rng, verdicts)
 
 
 def _sampled(size: int, wanted: int, spec: GraphSpec) -> list[Item]:
@@ -139,7 +116,7 @@ def _sampled(size: int, wanted: int, spec: GraphSpec) -> list[Item]:
                 "density; move --density towards 0.5 or lower --size."
             )
         dag = ordered_dag(size, spec.density or DEFAULT_DENSITY, rng)
-        fits = ClassFits(dag if spec.order is Order.CAUSAL else shuffled_names(dag, rng))
+        fits = ClassFits(spec.named(dag, rng))
         if fits.group in seen:
             continue
         seen.add(fits.group)
@@ -157,7 +134,7 @@ def _sampled(size: int, wanted: int, spec: GraphSpec) -> list[Item]:
 
 def _cell(item: Item) -> tuple[int | str, ...]:
     """Balance holds within each of these, and so for each claim in each split."""
-    return TEMPLATES[str(item.template)][0], _split(item), item.num_variables or 0
+    return TEMPLATES[str(item.template)][0], split_of(str(item.group)), item.num_variables or 0
 
 
 def _choose(items: Sequence[Item], size: int | None, spec: GraphSpec) -> list[Item]:

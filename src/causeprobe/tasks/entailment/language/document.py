@@ -57,10 +57,6 @@ Evidence = Sentence[Relation | ResultForm]
 AnySentence = Sentence[Opening | Confounding | Completeness | Relation | ResultForm]
 
 
-def statement_of(line: Line) -> Statement:
-    return _statement(line.variables, line.row.independent)
-
-
 @lru_cache(maxsize=1 << 15)
 def _statement(variables: tuple[int, ...], independent: bool) -> Statement:
     x, y, *given = variables
@@ -107,7 +103,7 @@ class Passage:
     @cached_property
     def premise(self) -> Premise:
         scopes = (s.row.scope for s in self.sentences if isinstance(s.row, Completeness))
-        statements = tuple(map(statement_of, self.lines))
+        statements = tuple([_statement(s.variables, s.row.independent) for s in self.lines])
         hidden = any(isinstance(s.row, Confounding) for s in self.sentences)
         results = (Experiment(t.variables[0], t.variables[1], t.row.changes) for t in self.trials)
         scope = next(scopes, Scope.OPEN)

@@ -1,6 +1,7 @@
 """The solver's reasoning in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from causeprobe.data.verdicts import Verdict
 from causeprobe.graphs.dag import Dag
@@ -67,8 +68,23 @@ def paths_in_words(paths: Iterable[Sequence[int]], names: Sequence[str], mark: s
     return ", ".join(mark.join(names[v] for v in path) for path in paths) or "none"
 
 
-def drawn(dag: Dag, names: Sequence[str]) -> str:
-    return paths_in_words(sorted(dag.edges()), names) if dag.edges() else "the one with no edges"
+def hidden_names(names: Sequence[str]) -> Iterator[str]:
+    """U1, U2 and so on, but for any that a variable has."""
+    taken = {name.casefold() for name in names}
+    return (f"U{number}" for number in count(1) if f"u{number}" not in taken)
+
+
+def with_hidden_names(graph: Dag, names: Sequence[str]) -> list[str]:
+    """A name for each variable of ``graph``, which is empty for a hidden parent that it lacks."""
+    free, parents = hidden_names(names), {u for u, _ in graph.edges()}
+    return [*names, *(next(free) if v in parents else "" for v in range(len(names), graph.size))]
+
+
+def drawn(graph: Dag, names: Sequence[str]) -> str:
+    every, edges = with_hidden_names(graph, names), sorted(graph.edges())
+    hidden = list(filter(None, every[len(names) :]))
+    note = f" ({listing(hidden)} {'are' if hidden[1:] else 'is'} hidden)" if hidden else ""
+    return paths_in_words(edges, every) + note if edges else "the one with no edges"
 
 
 def describe_premise(passage: Passage) -> str:
@@ -112,8 +128,8 @@ def describe_structure(
     if isinstance(fits, ClassFits):
         derived = (a for a in forced_arrows(fits.pattern) if a.rule is not Rule.COLLIDER)
         steps += [f"  {_why_forced(arrow, names)}" for arrow in derived]
-    count = f"more than {MAX_LISTED}" if fits.count is None else f"{fits.count:,}"
-    return [*steps, f"Fitting DAGs: {count}."]
+    fitting = f"more than {MAX_LISTED}" if fits.count is None else f"{fits.count:,}"
+    return [*steps, f"Fitting DAGs: {fitting}."]
 
 
 def _why_forced(arrow: ForcedArrow, names: Sequence[str]) -> str:
@@ -126,21 +142,24 @@ def describe_outcome(
     outline: Outline,
     example: Dag | None,
     counterexample: Dag | None,
-    names: Sequence[str],
+    passage: Passage,
 ) -> str:
-    """A fitting DAG in which the claim fails, or why there is none."""
-    if hypothesis.claim is Claim.HIDDEN_CAUSE:
+    """A fitting graph in which the claim fails, or why there is none."""
+    names, kind = passage.names, kind_of_graph(passage.premise)
+    if hypothesis.claim is Claim.HIDDEN_CAUSE and not passage.premise.is_extended:
         return (
             "The claim fails in every fitting DAG, since the premise allows nothing hidden; "
             'to allow it, add "There may be hidden common causes."'
         )
+    if example and counterexample:
+        return (
+            f"The claim fails in this fitting {kind}: {drawn(counterexample, names)}. "
+            f"It holds in this one: {drawn(example, names)}."
+        )
     if counterexample:
-        if example:
-            return (
-                f"The claim fails in this fitting DAG: {drawn(counterexample, names)}. "
-                f"It holds in this one: {drawn(example, names)}."
-            )
-        return f"The claim fails in every fitting DAG, such as {drawn(counterexample, names)}."
+        return f"The claim fails in every fitting {kind}, such as {drawn(counterexample, names)}."
+    if example and passage.premise.is_extended:
+        return f"The claim holds in every fitting {kind}, such as {drawn(example, names)}."
     x, y = names[hypothesis.x], names[hypothesis.y]
     no_edge = f", and none has the edge {x} → {y}" if hypothesis.claim is Claim.INDIRECT else ""
     if paths := supporting_paths(Dag.from_edges(outline.size, outline.arrows), hypothesis):
@@ -159,11 +178,6 @@ def describe_conflict(no_fit: NoFit, passage: Passage) -> str:
     given = f" given {listing(involved[2:])}" if involved[2:] else ""
     why = _CONFLICTS[no_fit.conflict].format(*involved, all=listing(involved), given=given)
     return f"No {kind_of_graph(passage.premise)} fits: {why}."
-
-
-def clashing_sentences(no_fit: NoFit, passage: Passage) -> list[str]:
-    """The statements that clash, in the premise's own words."""
-    return [quoted(fact, passage) + "." for fact in no_fit.facts]
 
 
 def quoted(fact: Evidence, passage: Passage) -> str:

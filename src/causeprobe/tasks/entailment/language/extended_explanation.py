@@ -1,13 +1,13 @@
 """The solver's reasoning on hidden causes and experiments, in words."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, permutations
+from collections.abc import Iterable, Sequence
+from itertools import permutations
 
-from causeprobe.graphs.dag import Dag, Edge
+from causeprobe.graphs.dag import Edge
 from causeprobe.tasks.entailment.language import explanation
 from causeprobe.tasks.entailment.language.arguments import because, conclusion_of
 from causeprobe.tasks.entailment.language.document import Passage
-from causeprobe.tasks.entailment.language.explanation import paths_in_words, quoted
+from causeprobe.tasks.entailment.language.explanation import drawn, paths_in_words, quoted
 from causeprobe.tasks.entailment.solver.alternatives import Alternative
 from causeprobe.tasks.entailment.solver.claims import Claim, Hypothesis
 from causeprobe.tasks.entailment.solver.extended import ExtendedFits
@@ -26,25 +26,6 @@ _ALTERNATIVES = {
     Alternative.OTHERWISE: "{0} causes {1}, but not as claimed,",
 }
 _MOST_RESULTS = 4
-
-
-def hidden_names(names: Sequence[str]) -> Iterator[str]:
-    """U1, U2 and so on, but for any that a variable has."""
-    taken = {name.casefold() for name in names}
-    return (f"U{number}" for number in count(1) if f"u{number}" not in taken)
-
-
-def with_hidden_names(graph: Dag, names: Sequence[str]) -> list[str]:
-    """A name for each variable of ``graph``, which is empty for a hidden parent that it lacks."""
-    free, parents = hidden_names(names), {u for u, _ in graph.edges()}
-    return [*names, *(next(free) if v in parents else "" for v in range(len(names), graph.size))]
-
-
-def _drawn(graph: Dag, names: Sequence[str]) -> str:
-    every = with_hidden_names(graph, names)
-    hidden = list(filter(None, every[len(names) :]))
-    note = f" ({listing(hidden)} {'are' if hidden[1:] else 'is'} hidden)" if hidden else ""
-    return explanation.drawn(graph, every) + note
 
 
 def describe_structure(fits: ExtendedFits, outline: Outline, passage: Passage) -> list[str]:
@@ -90,18 +71,6 @@ def _describe_worlds(fits: ExtendedFits, outline: Outline, names: Sequence[str])
     ]
 
 
-def describe_outcome(example: Dag | None, counterexample: Dag | None, passage: Passage) -> str:
-    names, kind = passage.names, explanation.kind_of_graph(passage.premise)
-    if example and counterexample:
-        return (
-            f"The claim fails in this fitting {kind}: {_drawn(counterexample, names)}. "
-            f"It holds in this one: {_drawn(example, names)}."
-        )
-    graph = example or counterexample
-    sample = f", such as {_drawn(graph, names)}" if graph else ""
-    return f"The claim {'holds' if example else 'fails'} in every fitting {kind}{sample}."
-
-
 def describe_alternatives(
     fits: ExtendedFits,
     alternatives: dict[Alternative, tuple[Evidence, ...]],
@@ -130,7 +99,7 @@ def write_argument(fits: ExtendedFits, hypothesis: Hypothesis, passage: Passage)
     kind = explanation.kind_of_graph(fits.premise)
     meaning = explanation.meaning_of(hypothesis, passage.names)
     if graph := fits.witness(hypothesis, holds=False):
-        reasons = f'a fitting {kind} is {_drawn(graph, passage.names)}, where "{meaning}" is false'
+        reasons = f'a fitting {kind} is {drawn(graph, passage.names)}, where "{meaning}" is false'
     else:
         grounds = _grounds(fits, fits.ruling_out(Supposition(hypothesis, holds=False)), passage)
         reasons = f"{meaning} in every {kind} that agrees with the evidence ({grounds})"

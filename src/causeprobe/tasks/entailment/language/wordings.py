@@ -54,16 +54,15 @@ class Completeness:
 
 @dataclass(frozen=True, slots=True)
 class Relation:
-    """One (in)dependence. ``conditional``: a conditioning set must follow, or must not."""
+    """One (in)dependence."""
 
     form: str
     opposite_form: str
     independent: bool = True
-    conditional: bool | None = None
 
     @property
     def opposite(self) -> "Relation":
-        return Relation(self.opposite_form, self.form, not self.independent, self.conditional)
+        return Relation(self.opposite_form, self.form, not self.independent)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,9 +140,6 @@ class Style:
         """Its headers, and both sides of each kind of evidence."""
         evidence = (self.conditional, self.marginal, self.outcome)
         return (*self.headers, *(side for row in evidence for side in (row, row.opposite)))
-
-    def completeness(self, scope: Scope) -> Completeness:
-        return self.compact if scope is Scope.COMPACT else self.closed
 
 
 _OPENING = "Suppose there is a closed system of {count} variables, {names}"

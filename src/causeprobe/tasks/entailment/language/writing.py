@@ -56,7 +56,7 @@ def write_trial(style: Style, experiment: Experiment) -> Trial:
 
 
 def write_completeness(style: Style, scope: Scope, size: int) -> Sentence[Completeness]:
-    row = style.completeness(scope)
+    row = style.compact if scope is Scope.COMPACT else style.closed
     return Sentence(row, row.form.format(count=size), ())
 
 

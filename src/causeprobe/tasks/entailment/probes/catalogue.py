@@ -82,11 +82,10 @@ _IN_OLDER_SETS = {
             summary="wordings unseen in training",
         ),
         "edit": replace(
-            PROBES["edit"],
-            function=partial(sensitive.edit_anew, choose=lambda classes: next(classes, None)),
+            PROBES["edit"], function=partial(sensitive.edit, choose=sensitive.first_of, anew=True)
         ),
     },
-    2: {"edit": replace(PROBES["edit"], function=sensitive.edit_anew)},
+    2: {"edit": replace(PROBES["edit"], function=partial(sensitive.edit, anew=True))},
 }
 
 

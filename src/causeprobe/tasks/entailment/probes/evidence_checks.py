@@ -54,7 +54,8 @@ class _Comparison:
         )
         gap = Effect.of(resampler, more - less, *sets)
         if gap and gap.support >= MIN_GROUPS and gap.exceeds(WIDE, level):
-            sentence = self.evidence.format(more=more[0], less=less[0], n=[s.sum() for s in sets])
+            counts = list(map(resampler.count, sets))
+            sentence = self.evidence.format(more=more[0], less=less[0], n=counts)
             yield f"{sentence}: a gap of {gap:+.0%}."
 
 
@@ -126,9 +127,9 @@ def _cannot_tell(probe: str, paired: PairedAnswers, level: float) -> Iterator[st
     fates = dict.fromkeys(f for c in _COMPARISONS if c.probe == probe for _, f in (c.more, c.less))
     groups = {f: paired.scores.resampler.groups_among(_among(paired, probe, f)) for f in fates}
     if few := [f"{fate} in {count}" for fate, count in groups.items() if count < MIN_GROUPS]:
-        changed = paired.scores.probed[probe].changed
+        changed, resampler = paired.scores.probed[probe].changed, paired.scores.resampler
         limit = f" (it takes up to {MAX_HIDDEN_VARIABLES} variables)" * (probe == "hidden")
-        added = f" It is added to {changed.sum():,} of {len(changed):,} items{limit}."
+        added = f" It is added to {resampler.count(changed):,} of {resampler.items:,} items{limit}."
         yield (
             f"This run cannot tell whether the model heeds the sentence of the probe {probe}, "
             f"which {' and '.join(few)} groups of answered items, where {MIN_GROUPS} are needed."

@@ -5,17 +5,17 @@ suite draws on all small groups, and gives each type of claim the same mix of fa
 """
 
 import logging
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import zip_longest
-from random import Random
+from operator import attrgetter
 
 from causeprobe.core.errors import InputError
 from causeprobe.core.items import Item
 from causeprobe.core.seeds import stream
 from causeprobe.core.splits import Split
 from causeprobe.data.verdicts import Verdict
+from causeprobe.tasks.entailment.generation.matching import by_turns
 from causeprobe.tasks.entailment.generation.sampler import GroupSampler
 from causeprobe.tasks.entailment.generation.spec import GraphSpec, Order
 from causeprobe.tasks.entailment.language.parser import parse_parts
@@ -63,7 +63,7 @@ def _cells(spec: GraphSpec, avoid: Collection[str]) -> dict[tuple[Claim, Fate], 
         for item in GroupSampler(spec, split, avoid).items(_ALL_ITEMS, _ITEMS_PER_GROUP):
             if item.label or rng.random() < _FALSE_SHARE:
                 cells.setdefault(_cell(item), []).append(item)
-    return {cell: _by_turns(items, rng) for cell, items in cells.items()}
+    return {c: by_turns(rng.sample(its, len(its)), attrgetter("group")) for c, its in cells.items()}
 
 
 def _cell(item: Item) -> tuple[Claim, Fate]:
@@ -74,14 +74,3 @@ def _cell(item: Item) -> tuple[Claim, Fate]:
         return asked.claim, Fate.KEEPS if survives else Fate.UNDOES
     results = outcomes(fits_of(passage), asked) if item.verdict is Verdict.NEUTRAL else {}
     return asked.claim, Fate.PROVES if Verdict.ENTAILMENT in results.values() else Fate.LEAVES
-
-
-def _by_turns(items: list[Item], rng: Random) -> list[Item]:
-    """Shuffled, with one item from each group before a second from any."""
-    taken: Counter[str | None] = Counter()
-
-    def turn(item: Item) -> int:
-        taken[item.group] += 1
-        return taken[item.group]
-
-    return sorted(rng.sample(items, len(items)), key=turn)

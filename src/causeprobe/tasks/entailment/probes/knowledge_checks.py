@@ -48,7 +48,8 @@ def _from_knowledge(paired: PairedAnswers, level: float) -> Iterator[str]:
     stories = [_story((one if is_entailed else other).item) for one, other, is_entailed in sides]
     if (again := gap_over(Resampler(stories, 0, _RESAMPLES))) and again.exceeds(SMALL, level):
         yield (
-            f"On {among.sum():,} items, with the same evidence and the same real things as names, "
+            f"On {paired.scores.resampler.count(among):,} items, with the same evidence and the "
+            "same real things as names, "
             f"it accepts {believable[among].mean():.0%} of the claims when common sense supports "
             f"them and {unbelievable[among].mean():.0%} when it does not: a gap of {gap:+.0%}."
         )

@@ -1,11 +1,11 @@
 """Probes that change the evidence, so that the right answer may change."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 from random import Random
-from typing import Protocol, TypeVar
+from typing import Any
 
 from causeprobe.core.splits import Split, split_of
 from causeprobe.graphs.bits import set_bits
@@ -23,11 +23,8 @@ from causeprobe.tasks.entailment.solver.neighbours import Neighbour, neighbours
 from causeprobe.tasks.entailment.solver.statements import Scope, Statement, describe
 from causeprobe.tasks.entailment.solving import fits_of, hypothesis_of
 
-_Class = TypeVar("_Class", ClassFits, Neighbour)
-
-
-class Chooser(Protocol):
-    def __call__(self, classes: Iterator[_Class], /) -> _Class | None: ...
+Chooser = Callable[[Iterator[Any]], Any]
+"""Takes one of some classes or neighbours; None if there is none."""
 
 
 def swap(passage: Passage, rng: Random) -> Change:
@@ -41,7 +38,11 @@ def swap(passage: Passage, rng: Random) -> Change:
     return lambda question: Problem(swapped(*sorted(question.sentence.variables)), question)
 
 
-def first_held_out(classes: Iterator[_Class]) -> _Class | None:
+def first_of(classes: Iterator[ClassFits]) -> ClassFits | None:
+    return next(classes, None)
+
+
+def first_held_out(classes: Iterator[ClassFits]) -> ClassFits | None:
     """The first class that no generated training set holds or, failing that, the first."""
     first = None
     for fits in classes:
@@ -51,35 +52,50 @@ def first_held_out(classes: Iterator[_Class]) -> _Class | None:
     return first
 
 
-def edit(passage: Passage, rng: Random) -> Change | None:
-    """A compact premise changes as little as it can: it keeps each separating set that still holds.
+def edit(
+    passage: Passage, rng: Random, choose: Chooser = first_held_out, *, anew: bool = False
+) -> Change | None:
+    """Describe a DAG one edge away, and ``choose`` among the classes that flip the label.
 
-    Reversing an edge is tried first. That keeps the skeleton, and with it every count of
-    statements and a twin's held-out group.
+    Only where none flips it does the choice fall on another, so ``choose`` never decides a label.
+
+    Unless it is written ``anew``, a compact premise changes as little as it can: it keeps each
+    separating set that still holds, and reversing an edge is tried first. That keeps the skeleton,
+    and with it every count of statements and a twin's held-out group.
     """
-    premise = passage.premise
-    if premise.is_extended or premise.scope is not Scope.COMPACT:
-        return edit_anew(passage, rng)
+    if passage.premise.is_extended:
+        return _edit_extended(passage, rng, choose)
     if not isinstance(fits := fits_of(passage), ClassFits):
         return None
-    dags, edges = _one_edge_away(fits.dag), len(fits.dag.edges())
+    dags, edges, scope = _one_edge_away(fits.dag), len(fits.dag.edges()), passage.premise.scope
     rng.shuffle(dags)
-    dags.sort(key=lambda dag: sum(map(int.bit_count, dag.parents)) != edges)
-    family = Family.of(dags)
-    class_in = cache(lambda lane: ClassFits(dags[lane]))
+    if is_least := scope is Scope.COMPACT and not anew:
+        dags.sort(key=lambda dag: sum(map(int.bit_count, dag.parents)) != edges)
+        choose = first_of
+    family, classes = Family.of(dags), {fits.pattern: fits}
+    correlations = _lists_correlations(passage)
+
+    @cache
+    def class_in(lane: int) -> ClassFits:
+        other = ClassFits(dags[lane])
+        return classes.setdefault(other.pattern, other)
 
     @cache
     def written(other: ClassFits) -> Passage:
-        return restated(passage, _kept(passage, other.dag))
+        if is_least:
+            return restated(passage, _kept(passage, other.dag))
+        return restated(passage, describe(other.dag, scope, correlations=correlations))
 
     def change(question: Question) -> Problem:
         hypothesis = hypothesis_of(Problem(passage, question))
-        label = fits.entails(hypothesis)
-        # Only a DAG in which the claim holds can be of a class that entails it.
-        lanes = set_bits(family.lanes if label else holds_in(family, hypothesis))
-        flipping = (other for other in map(class_in, lanes) if other.entails(hypothesis) != label)
-        others = (c for c in map(class_in, range(len(dags))) if c.pattern != fits.pattern)
-        return Problem(written(next(chain(flipping, others), fits)), question)
+        tried = [holds_in(family, hypothesis)]  # only these can be of a class that entails it
+        if label := fits.entails(hypothesis):
+            # One DAG in which the claim fails is enough; else a whole class has to be asked.
+            tried = [family.lanes] if is_least else [family.lanes ^ tried[0], tried[0]]
+        candidates = (class_in(lane) for lanes in tried for lane in set_bits(lanes))
+        flipping = (other for other in candidates if other.entails(hypothesis) != label)
+        others = (other for other in map(class_in, range(len(dags))) if other is not fits)
+        return Problem(written(choose(flipping) or choose(others) or fits), question)
 
     return change
 
@@ -91,50 +107,6 @@ def _kept(passage: Passage, dag: Dag) -> list[Statement]:
     kept = [s for s, is_so in zip(old, separated, strict=True) if s.independent == is_so]
     pairs = {statement[:2] for statement in kept if statement.independent}
     return kept + describe(dag, Scope.COMPACT, but=pairs)
-
-
-def edit_anew(
-    passage: Passage,
-    rng: Random,
-    choose: Chooser = first_held_out,
-) -> Change | None:
-    """Describe a DAG one edge away afresh, and ``choose`` among the classes that flip the label.
-
-    Only where none flips it does the choice fall on another, so ``choose`` never decides a label.
-    """
-    if passage.premise.is_extended:
-        return _edit_extended(passage, rng, choose)
-    fits = fits_of(passage)
-    if not isinstance(fits, ClassFits):
-        return None
-    dags = _one_edge_away(fits.dag)
-    rng.shuffle(dags)
-    family = Family.of(dags)
-    classes = {fits.pattern: fits}
-    scope, correlations = passage.premise.scope, _lists_correlations(passage)
-
-    @cache
-    def class_in(lane: int) -> ClassFits:
-        other = ClassFits(dags[lane])
-        return classes.setdefault(other.pattern, other)
-
-    @cache
-    def written(other: ClassFits) -> Passage:
-        return restated(passage, describe(other.dag, scope, correlations=correlations))
-
-    def change(question: Question) -> Problem:
-        hypothesis = hypothesis_of(Problem(passage, question))
-        true = holds_in(family, hypothesis)
-        if fits.entails(hypothesis):
-            # One DAG in which the claim fails is enough; else a whole class has to be asked.
-            candidates = chain(set_bits(family.lanes ^ true), set_bits(true))
-            flipping = (c for c in map(class_in, candidates) if not c.entails(hypothesis))
-        else:
-            flipping = (c for c in map(class_in, set_bits(true)) if c.entails(hypothesis))
-        others = (c for c in map(class_in, range(len(dags))) if c is not fits)
-        return Problem(written(choose(flipping) or choose(others) or fits), question)
-
-    return change
 
 
 def _edit_extended(passage: Passage, rng: Random, choose: Chooser) -> Change | None:

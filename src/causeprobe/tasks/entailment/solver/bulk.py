@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from causeprobe.data.verdicts import Verdict
 from causeprobe.graphs.dag import Dag
@@ -18,11 +19,17 @@ _BY_CODE = np.array(
 
 def verdict_table(dags: Sequence[Dag], hypotheses: Sequence[Hypothesis]) -> list[list[Verdict]]:
     """A row for the class of each DAG. They must be of one size, and small enough to list."""
-    if not dags:
-        return []
-    classes = [[member.parents for member in equivalent_dags(dag)] for dag in dags]
-    starts = np.cumsum([0, *map(len, classes[:-1])])
-    parents = np.array([member for members in classes for member in members])
+    codes = verdict_codes([list(equivalent_dags(dag)) for dag in dags], hypotheses)
+    table: list[list[Verdict]] = _BY_CODE[codes].tolist()
+    return table
+
+
+def verdict_codes(
+    fitting: Sequence[Sequence[Dag]], hypotheses: Sequence[Hypothesis]
+) -> NDArray[np.uint8]:
+    """For each set of DAGs and each hypothesis, 1 if it can hold, plus 2 if it can fail."""
+    starts = np.cumsum([0, *map(len, fitting[:-1])])
+    parents = np.array([dag.parents for dags in fitting for dag in dags])
     count, size = parents.shape
     arrows = {
         (u, v): int.from_bytes(np.packbits(parents[:, v] >> u & 1, bitorder="little"), "little")
@@ -34,5 +41,4 @@ def verdict_table(dags: Sequence[Dag], hypotheses: Sequence[Hypothesis]) -> list
         packed = np.frombuffer(holds_in(family, hypothesis).to_bytes(count // 8 + 1, "little"), "B")
         holds = np.unpackbits(packed, count=count, bitorder="little")
         codes.append(np.bitwise_or.reduceat(2 - holds, starts))
-    table: list[list[Verdict]] = _BY_CODE[np.array(codes).T].tolist()
-    return table
+    return np.array(codes).T

@@ -17,7 +17,7 @@ from causeprobe.graphs.bits import renamed_set
 from causeprobe.graphs.dag import Dag
 from causeprobe.graphs.family import Family, ordered_dags, ordered_worlds
 from causeprobe.graphs.projection import separated_in_worlds
-from causeprobe.graphs.separation import separated_in
+from causeprobe.graphs.separation import conditioning_sets, separated_in
 from causeprobe.tasks.entailment.solver.claims import UPSTREAM, Claim, Hypothesis, holds_in
 from causeprobe.tasks.entailment.solver.fits import ClassFits, Fits
 from causeprobe.tasks.entailment.solver.statements import (
@@ -78,7 +78,7 @@ class _Truths:
         return _separated_in_dags(family.size, x, given)[y]
 
     def _by_no_set(self, x: int, y: int) -> int:
-        sets = (given for given in range(1 << self.family.named) if not given & (1 << x | 1 << y))
+        sets = conditioning_sets(self.family.named, x, y)
         return self.family.lanes ^ reduce(or_, (self._separated(x, y, given) for given in sets))
 
 

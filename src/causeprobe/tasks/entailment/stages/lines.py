@@ -173,9 +173,7 @@ class LineReader:
         return written if index is None else self.names[index]
 
 
-@lru_cache(maxsize=64)
-def reader_for(names: tuple[str, ...]) -> LineReader:
-    return LineReader(names)
+reader_for = lru_cache(maxsize=64)(LineReader)
 
 
 def _gap_end(text: str, start: int) -> int:

@@ -42,21 +42,15 @@ _MOST_IDLE = 20 * _PATIENCE
 _TRIES_PER_EXPERIMENT = 2  # before a graph counts as having no twins
 
 
-def extended_twins(
-    spec: GraphSpec,
-    split: Split,
-    size: int,
-    avoid: Collection[str],
-    distances: Collection[int] | None,
-) -> list[Item]:
-    """``size`` items, if so many exist, from the groups of ``split`` that are not in ``avoid``.
+def extended_twins(spec: GraphSpec, split: Split, avoid: Collection[str]) -> list[Item]:
+    """``spec.size`` items, if so many exist, from the groups of ``split`` outside ``avoid``.
 
     If all the systems are too small to have twins, the items are matched on their counts instead.
     """
-    drawing, wanted = _ExtendedDrawing(spec, split, avoid), _distances(spec, distances)
+    drawing, wanted, size = _ExtendedDrawing(spec, split, avoid), _distances(spec), spec.size or 0
     fewest = _FEWEST_WITH_EXPERIMENTS if spec.experiments else _FEWEST_WITHOUT
     if not (sizes := [count for count in spec.variables if count >= fewest]):
-        return [] if distances else drawing.matched(size - size % 2)
+        return [] if spec.distances else drawing.matched(size - size % 2)
     pairs, more = divmod(size // 2, len(wanted))
     return [
         item
@@ -65,9 +59,9 @@ def extended_twins(
     ]
 
 
-def _distances(spec: GraphSpec, asked: Collection[int] | None) -> Sequence[int]:
+def _distances(spec: GraphSpec) -> Sequence[int]:
     """An experiment's two variables and the claim's two are the ends of a path."""
-    most = max(spec.variables)
+    most, asked = max(spec.variables), spec.distances
     possible = max(0, most - 3) if spec.experiments else 0
     if not asked:
         return range(1 + min(possible, _FARTHEST, max(1, most - _SPARE_VARIABLES)))

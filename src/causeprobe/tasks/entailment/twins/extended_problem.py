@@ -10,11 +10,7 @@ from random import Random
 from causeprobe.data.verdicts import Verdict
 from causeprobe.graphs.bits import renamed_set
 from causeprobe.tasks.entailment.solver.claims import DAG_CLAIMS, Claim, Hypothesis
-from causeprobe.tasks.entailment.solver.statements import (
-    Experiment,
-    Premise,
-    Statement,
-)
+from causeprobe.tasks.entailment.solver.statements import Experiment, Premise, Statement
 
 
 @dataclass(frozen=True)

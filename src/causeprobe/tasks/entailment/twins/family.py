@@ -79,7 +79,7 @@ class EntailmentTwins(Twins):
             return twin_items(asked, split, avoid)
         from causeprobe.tasks.entailment.twins.extended import extended_twins
 
-        return extended_twins(asked, split, spec.size or 0, avoid, asked.distances or None)
+        return extended_twins(asked, split, avoid)
 
     def contrast(self, one: Item, other: Item) -> Contrast | None:
         if not ((first := read(one)) and (second := read(other))):

@@ -1,0 +1,1 @@
+"""The discovery task: the model chooses its experiments, and names the true DAG."""
