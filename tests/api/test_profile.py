@@ -150,8 +150,12 @@ def test_a_failed_round_does_not_steer_and_nothing_is_asked_twice(server, tmp_pa
     assert stopped["incomplete"] and stopped["reach"] is None
     assert not any(each["is_above_chance"] for each in stopped["abilities"].values())
 
-    server.respond = server.reply
+    server.respond, answered = server.reply, set(server.model.asked)
+    planned = causeprobe.plan_profile("api:m", tmp_path, SMALLEST, base_url=server.url)
     model = own(served(server, tmp_path))
+    on_ladder = sum(not any(text in asked for text in fixed) for asked in answered)
+    assert planned.requests == 2 * server.model.design.ladder_pairs - on_ladder
+    assert planned.requests >= len(server.model.asked) - len(answered) > 0
     assert not model["incomplete"] and model["reach"]["value"] > 4
     assert sum(count - 1 for count in server.model.asked.values()) <= 1  # the server's check
     assert model["usage"]["requests"] <= SMALLEST and not (tmp_path / "earlier").exists()

@@ -9,6 +9,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any, ClassVar
 
+from causeprobe.backends.replies import MISSING
 from causeprobe.core.episodes import Conversation
 from causeprobe.core.predictions import Prediction
 from causeprobe.core.prompts import Prompt
@@ -58,8 +59,8 @@ class Queries:
     seed: int = DEFAULT_SEED
     is_urgent: bool = False
     """Whether further requests wait for these replies, as they do if there are more ``turns``."""
-    is_stand_in: bool = False
-    """Whether they are never asked, but are like those that the first part's replies lead to."""
+    stands_for: int | None = None
+    """If they are never asked, but are like those that replies lead to: how many are to come."""
 
     def repeated(self, samples: int) -> "Queries":
         """With each conversation once for each of so many samples."""
@@ -209,6 +210,10 @@ class Backend(ABC):
 
     def plan(self, queries: Queries) -> Plan:
         return Plan.of(queries.conversations, queries.conversations)
+
+    def stored(self, queries: Queries) -> Sequence[Prediction]:
+        """As ``answer``, from the replies that it keeps alone. Nothing is asked."""
+        return [Prediction(None, fault=MISSING)] * len(queries.conversations)
 
     def expect(self, queries: Queries) -> None:  # noqa: B027
         """Hear beforehand of a part of the run: these queries, or as many that are like them."""

@@ -12,7 +12,7 @@ from causeprobe.backends.api.tool_calls import as_text
 from causeprobe.backends.base import Backend, Plan, Queries, Responses, Usage
 from causeprobe.backends.options import BackendOptions
 from causeprobe.backends.reading import read_reply
-from causeprobe.backends.replies import Reply, WithTools
+from causeprobe.backends.replies import MISSING, Reply, WithTools
 from causeprobe.core.episodes import Conversation
 from causeprobe.core.predictions import Prediction
 from causeprobe.core.prompts import Prompt
@@ -38,11 +38,16 @@ class ApiBackend(Backend):
 
     def expect(self, queries: Queries) -> None:
         asked = self._asked(queries)[1]
-        self._chat(queries).expect(asked, queries.task.name, queries.turns, queries.is_stand_in)
+        self._chat(queries).expect(asked, queries.task.name, queries.turns, queries.stands_for)
 
     def plan(self, queries: Queries) -> Plan:
         self.expect(queries)
         return self._chat(queries).plan()
+
+    def stored(self, queries: Queries) -> Sequence[Prediction]:
+        prompt, asked = self._asked(queries)
+        found, missing = self._chat(queries).stored(asked), Reply(fault=MISSING)
+        return [self._read(found.get(each, missing), queries, prompt) for each in asked]
 
     def answer(self, queries: Queries) -> Responses:
         chat, (prompt, asked) = self._chat(queries), self._asked(queries)

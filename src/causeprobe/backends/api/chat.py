@@ -84,12 +84,12 @@ class Chat:
         conversations: Sequence[Conversation],
         task: str = "",
         turns: float = 1,
-        is_stand_in: bool = False,
+        stands_for: int | None = None,
     ) -> None:
         """Announce a part of the run. If none is, the first conversations are taken for all."""
-        good = {c for c, reply in self._stored(conversations).items() if reply.fault not in LACKING}
-        # Once the first part is answered, the requests that a stand-in is for may be stored too.
-        counted = () if is_stand_in and not self._plans[0].requests else conversations
+        counted = conversations[:stands_for]
+        stored = self.stored(counted) if stands_for is None else {}
+        good = {c for c, reply in stored.items() if reply.fault not in LACKING}
         self._plans.append(Plan.of(counted, list(set(counted) - good)))
         self._tally.expect(self._sizes(conversations), task, turns)
 
@@ -156,7 +156,7 @@ class Chat:
     def _sizes(self, conversations: Iterable[Conversation]) -> dict[Conversation, int]:
         return {each: _size(payload(each, self.store)) for each in conversations}
 
-    def _stored(self, conversations: Sequence[Conversation]) -> _Replies:
+    def stored(self, conversations: Sequence[Conversation]) -> _Replies:
         """The stored replies, judged afresh: a cut prompt shows only beside the others."""
         stored = {}
         for each in conversations:
@@ -172,8 +172,8 @@ class Chat:
         return stored | {c: replace(stored[c], text=None, fault=PROMPT_CUT) for c in cut}
 
     def _settled(self, conversations: Sequence[Conversation]) -> _Replies:
-        """As ``_stored``, and store each judgement: a mended server's counts may show no cut."""
-        stored = self._stored(conversations)
+        """As ``stored``, and store each judgement: a mended server's counts may show no cut."""
+        stored = self.stored(conversations)
         for conversation, reply in stored.items():
             if reply.fault in LACKING and reply != self.store.get(conversation):
                 self.store.add(conversation, reply)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain, count
+from math import ceil
 from numbers import Integral
 from pathlib import Path
 
@@ -172,9 +173,9 @@ class Design:
 
     @cached_property
     def ladder_stand_in(self) -> Part:
-        """About as many texts as the ladder may ask, and as long, for forecasts."""
+        """At least as many texts as the ladder may ask, and about as long, for forecasts."""
         few = self.round(fixed_distances(_STAND_INS), Counter())
-        return replace(few, samples=self.ladder_pairs // _STAND_INS)
+        return replace(few, samples=ceil(self.ladder_pairs / _STAND_INS))
 
     def joined(self, parts: Sequence[Part]) -> Prompt:
         """One prompt that puts each text into its own task's."""

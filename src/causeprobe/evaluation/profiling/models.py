@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from causeprobe.backends.base import Backend, Responses
+from causeprobe.backends.base import Backend, Queries, Responses
 from causeprobe.backends.hf.backend import summed
 from causeprobe.backends.hf.processes import is_main_process
 from causeprobe.baselines.catalogue import SOLVER, baselines_of
@@ -44,10 +44,16 @@ class Asked:
     def suits(self, part: Part) -> bool:
         return self.backend.task in (None, part.family.name)
 
+    def stored(self, part: Part, conversations: Sequence[Conversation]) -> Sequence[Prediction]:
+        return self.backend.stored(self._queries(part, conversations))
+
+    def _queries(self, part: Part, conversations: Sequence[Conversation]) -> Queries:
+        return replace(self.design.queries(part, self.folder), conversations=conversations)
+
     def __call__(self, part: Part, conversations: Sequence[Conversation]) -> Sequence[Prediction]:
         if not self.suits(part):
             raise UnsuitedError(f"The model was trained for the {self.backend.task} task alone.")
-        queries = replace(self.design.queries(part, self.folder), conversations=conversations)
+        queries = self._queries(part, conversations)
         try:
             self._accounts.append(responses := self.backend.answer(queries))
         except (ValueError, LookupError, AttributeError) as error:

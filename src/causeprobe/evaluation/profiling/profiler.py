@@ -1,5 +1,6 @@
 """One model's profile, beside the baselines'."""
 
+import itertools
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -48,10 +49,22 @@ class Profiler:
 
     def expected(self) -> Iterator[Queries]:
         """What each part asks first, with a stand-in for the ladder."""
-        stand_in = self.design.ladder_stand_in
-        for part in filter(self._model.suits, (*self.design.parts.values(), stand_in)):
-            queries = self.design.queries(part, self._model.folder)
-            yield replace(queries, is_stand_in=part is stand_in)
+        design, model = self.design, self._model
+        for part in filter(model.suits, design.parts.values()):
+            yield design.queries(part, model.folder)
+        if model.suits(design.foot):
+            like = design.queries(design.ladder_stand_in, model.folder)
+            whole = like.conversations[: 2 * design.ladder_pairs]
+            yield replace(like, conversations=whole, stands_for=self._left_on_ladder())
+
+    def _left_on_ladder(self) -> int:
+        """The most requests that it still needs, found by climbing it on the stored replies."""
+        stored = Answers(self.design, self._model.stored)
+        stored.ask([self.design.foot], partial(stored.climb, itertools.starmap))
+        if stored.on_ladder and not any(each.lacking for each in stored.on_ladder):
+            return 0
+        answered = sum(len(each.predictions) - each.lacking for each in stored.rounds)
+        return 2 * self.design.ladder_pairs - answered
 
     def ask(self) -> None:
         own, budget = self._own, f"{self.design.budget:,}"
